@@ -12,16 +12,16 @@ scrape_configs:
   # By Service name: Kubernetes discovery finds nothing while the API is down.
   - job_name: control-plane-exporter
     static_configs:
-      - targets: ["control-plane-exporter.monitoring.svc:10290"]
+      - targets: ["control-plane-exporter.control-plane-exporter.svc:10290"]
 
   # Prometheus sends a job's credential to all its targets, so each credential
   # has a job. The job names below reach no series: /sd sets `job` per target.
   - job_name: control-plane-token
     http_sd_configs:
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?auth=token
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=token
         refresh_interval: 15s
         follow_redirects: false
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?component=relay&auth=token
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=token
         refresh_interval: 15s
         follow_redirects: false
     scheme: https
@@ -51,10 +51,10 @@ scrape_configs:
 
   - job_name: control-plane-none
     http_sd_configs:
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?auth=none
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=none
         refresh_interval: 15s
         follow_redirects: false
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?component=relay&auth=none
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=none
         refresh_interval: 15s
         follow_redirects: false
     follow_redirects: false
@@ -67,10 +67,10 @@ scrape_configs:
   # where a relay takes only certificates. They are down until you name one.
   - job_name: control-plane-client-cert
     http_sd_configs:
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?auth=client-cert
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=client-cert
         refresh_interval: 15s
         follow_redirects: false
-      - url: http://control-plane-exporter.monitoring.svc:10290/sd?component=relay&auth=client-cert
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=client-cert
         refresh_interval: 15s
         follow_redirects: false
     follow_redirects: false
