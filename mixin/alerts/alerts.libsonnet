@@ -1,0 +1,14 @@
+{
+  local lib = (import '../lib/alert.libsonnet')($._config),
+
+  prometheusAlerts+:: {
+    groups+: [
+      { name: 'control-plane-elections', rules: (import 'elections.libsonnet')(lib) },
+      { name: 'control-plane-flapping', rules: (import 'flapping.libsonnet')(lib) },
+      { name: 'control-plane-targets', rules: (import 'targets.libsonnet')(lib) },
+      { name: 'control-plane-autoscaler', rules: (import 'autoscaler.libsonnet')(lib) },
+      { name: 'control-plane-relay', rules: (import 'relay.libsonnet')(lib) },
+      { name: 'control-plane-exporter', rules: (import 'exporter.libsonnet')(lib) },
+    ],
+  },
+}

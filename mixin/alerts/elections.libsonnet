@@ -1,0 +1,73 @@
+function(lib)
+  local core = 'kube-scheduler|kube-controller-manager';
+
+  local leaderless = lib.alert {
+    vars+:: {
+      core: core,
+      lastHolder: lib.forEach(
+        'topk(1, control_plane_leader{%(exporter)s, %(cluster)s=%%q, component=%%q})' % lib.vars,
+        'holder',
+        ' Its last holder was {{ .Labels.holder }}.'
+      ),
+    },
+    hold:: { series: 'control_plane_has_leader{%(exporter)s}', keys: ['component'], labels: ['component'], endsWhenBlind: true },
+  };
+
+  [
+    // A blind replica reports nothing, and one that sees a leader wins the max.
+    leaderless {
+      name:: 'NoLeader',
+      severity:: 'critical',
+      'for': lib.vars.noLeaderFor,
+      query:: |||
+        max by (%(cluster)s, component) (control_plane_has_leader{%(exporter)s, component=~"%(core)s"}) == 0
+      |||,
+      summary:: 'A core control-plane component has no leader.',
+      description:: '{{ $labels.component }}%(inCluster)s has had no leader for over %(noLeaderFor)s.%(lastHolder)s',
+    },
+
+    leaderless {
+      name:: 'ControllerNoLeader',
+      'for': lib.vars.controllerNoLeaderFor,
+      query:: |||
+        max by (%(cluster)s, component) (control_plane_has_leader{%(exporter)s, component!~"%(core)s"}) == 0
+        unless on (%(cluster)s, component)
+        time() - max by (%(cluster)s, component) (control_plane_leader_renew_timestamp_seconds{%(exporter)s}) > %(abandonedLockSeconds)d
+      |||,
+      summary:: 'A controller has no leader.',
+      description:: '{{ $labels.component }}%(inCluster)s has had no leader for over %(controllerNoLeaderFor)s.%(lastHolder)s',
+    },
+
+    // Claims are counted within a job: on k3s every port repeats all of them.
+    lib.alert {
+      name:: 'SplitBrain',
+      severity:: 'critical',
+      'for': lib.vars.splitBrainFor,
+      vars+:: {
+        claimants: lib.forEach(
+          'max by (instance) (leader_election_master_status{%(electors)s, %(cluster)s=%%q, name=%%q}) == 1' % lib.vars,
+          'instance',
+          ' {{ .Labels.instance }}'
+        ),
+        unelected: lib.forEach(
+          'max by (holder) (control_plane_unelected_info{%(exporter)s, %(cluster)s=%%q, component=%%q})' % lib.vars,
+          'holder',
+          ' {{ .Labels.holder }}'
+        ),
+      },
+      query:: |||
+        max by (%(cluster)s, component) (label_replace(
+          count by (%(cluster)s, job, name) (
+            max by (%(cluster)s, job, name, instance) (leader_election_master_status{%(electors)s}) == 1
+          ),
+        "component", "$1", "name", "(.*)")) > 1
+        or
+        count by (%(cluster)s, component) (
+          max by (%(cluster)s, component, holder, holder_instance) (control_plane_unelected_info{%(exporter)s})
+        ) > 1
+      |||,
+      hold:: { series: 'control_plane_unelected_info{%(exporter)s}', keys: ['component'], labels: ['component'] },
+      summary:: 'Several instances of one component are active at once.',
+      description:: 'Several instances of {{ $labels.component }}%(inCluster)s act as its leader:%(claimants)s%(unelected)s',
+    },
+  ]

@@ -1,0 +1,47 @@
+{
+  _config+:: {
+    controlPlaneExporterSelector: 'job="control-plane-exporter"',
+    controlPlaneRelaySelector: 'job="control-plane-relay"',
+    controlPlaneEtcdSelector: 'job=~"kube-etcd.*"',
+    // The components whose own metrics say whether they lead.
+    controlPlaneElectorSelector: 'job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler"',
+
+    // Tells clusters apart in a shared store. Series without it are one cluster.
+    clusterLabel: 'cluster',
+
+    // Nested, because mixins that are added together share one _config.
+    controlPlane+: {
+      runbookURLPattern: 'https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#%s',
+
+      noLeaderFor: '2m',
+      controllerNoLeaderFor: '10m',
+      leaderFlappingFor: '1m',
+      // A store without staleness markers shows a dead leader's claim for 5m.
+      splitBrainFor: '5m',
+      apiUnreachableFor: '5m',
+      // Keep it the shortest critical one: it inhibits the others.
+      etcdNoQuorumFor: '2m',
+      targetDownFor: '10m',
+      targetNotScrapedFor: '10m',
+      // Keep it under the autoscaler's --max-node-provision-time (15m), after
+      // which it gives up and lowers the target.
+      nodesNotRegisteringFor: '10m',
+      relayFailingFor: '10m',
+      relayCertificateExpiringFor: '5m',
+      exporterDownFor: '5m',
+      exporterDegradedFor: '10m',
+
+      maxTransitionsPerHour: 3,
+      maxTransitionsPerDay: 8,
+      abandonedLockSeconds: 24 * 3600,
+      certificateExpirySeconds: 7 * 24 * 3600,
+      // A node group that gained a node this recently is making progress.
+      nodeProgressWindow: '10m',
+      staleAutoscalerStatusSeconds: 600,
+      // How long a firing alert outlasts the exporter's series in a restart.
+      restartGap: '2m',
+      // How long a vanished exporter, or an etcd that was once up, is remembered.
+      memory: '1d',
+    },
+  },
+}

@@ -1,0 +1,56 @@
+function(g, asTarget)
+  local vars = g.vars {
+    listed: 'max by (job, instance, target_node, route, auth, problem) (%s)'
+            % std.rstripChars(asTarget('control_plane_target_info{%(exporter)s}' % g.vars), '\n'),
+    // 1 is up, 0 is down, and -1 has no `up` series.
+    state: |||
+      (
+      %(listed)s
+      * on (job, instance) group_left () max by (job, instance) (up{%(cluster)s})
+      or
+      -%(listed)s
+      )
+    ||| % self,
+  };
+  local states = [[1, 'up', 'green'], [0, 'down', 'red'], [-1, 'not scraped', 'orange']];
+  local count(state) = 'sum(max by (job, instance) %s== bool %d)' % [vars.state, state];
+
+  local targets = g.table(
+    'Targets',
+    "Each listed target, how Prometheus reaches it, and what is in the way. The exporter's status page gives the fix for each problem.",
+    vars.state,
+    [
+      ['job', 'Job'],
+      ['instance', 'Instance'],
+      ['target_node', 'Node'],
+      ['Value', 'State'],
+      ['route', 'Route'],
+      ['auth', 'Credential'],
+      ['problem', 'Problem'],
+    ],
+    g.stateColumn(states),
+  ) { height:: 12 };
+
+  local history = g.timeline(
+    'History',
+    'The state of each listed target.',
+    [g.query('max by (job, instance) ' + vars.state, '{{job}} {{instance}}')],
+    states,
+  ) { height:: 12 };
+
+  local sources = g.timeline(
+    'Sources',
+    'Whether some replica of the exporter can read each source. While one is blind, its last targets stay listed.',
+    [g.query('max by (source_name) (control_plane_exporter_source_up{%(exporter)s})' % vars, '{{source_name}}')],
+    [[1, 'sees', 'blue'], [0, 'blind', 'orange']],
+  );
+
+  g.dashboard('targets', 'Targets', [
+    [
+      g.stat('Up', 'Listed targets whose last scrape worked. No data means that none is listed, as where a cloud hides the control plane.', count(1), 'green'),
+      g.stat('Down', 'Listed targets whose last scrape failed.', count(0), 'red'),
+      g.stat('Not scraped', 'Listed targets that no scrape job picks up.', count(-1), 'orange'),
+    ],
+    [targets],
+    [history, sources],
+  ])

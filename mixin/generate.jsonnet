@@ -1,0 +1,8 @@
+// Renders the mixin as files: jsonnet --string --create-output-dirs --multi DIR generate.jsonnet
+// To change settings, pass --tla-code config='{ clusterLabel: "site" }'.
+function(config={})
+  local mixin = (import 'mixin.libsonnet') { _config+:: config };
+  { 'alerts.yaml': std.manifestYamlDoc(mixin.prometheusAlerts, quote_keys=false) } + {
+    ['dashboards/' + name]: std.manifestJsonEx(mixin.grafanaDashboards[name], '  ')
+    for name in std.objectFields(mixin.grafanaDashboards)
+  }

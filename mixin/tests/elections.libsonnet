@@ -1,0 +1,96 @@
+local t = import 'lib.libsonnet';
+
+local scheduler = { component: 'kube-scheduler' };
+local operator = { component: 'shop/lock' };
+local hasLeader(lock, values, replica='a') = t.exporter('has_leader', lock, values, replica);
+local renewed(values, replica='a') = t.exporter('leader_renew_timestamp_seconds', operator, values, replica);
+local claim(instance, values, job='kube-scheduler', name=job) =
+  t.series('leader_election_master_status', { job: job, name: name, instance: instance }, values);
+local unelected(holder, values='1x20', replica='a') =
+  t.exporter('unelected_info', scheduler { holder: holder, holder_instance: holder + ':10259' }, values, replica);
+
+t.suite('NoLeader', [hasLeader(scheduler, '1x20'), t.sees('1x20')], [
+  {
+    name: 'none for two minutes',
+    series: [hasLeader(scheduler, '1 0x9'), t.exporter('leader', scheduler { holder: 'cp1' }, '1 0x9')],
+    firing: { '2': [], '3': [scheduler] },
+    says: 'kube-scheduler%s has had no leader for over 2m. Its last holder was cp1.',
+  },
+  { name: 'resolves with a new leader', series: [hasLeader(scheduler, '0x4 1x5')], firing: { '4': [scheduler], '5': [] } },
+  { name: 'an ordinary failover', series: [hasLeader(scheduler, '1 0 1x9')], firing: { '1': [], '3': [], '4': [] } },
+  { name: 'not a core component', series: [hasLeader(operator, '0x9')], firing: { '9': [] } },
+  { name: 'blind', series: [hasLeader(scheduler, '1 0 stale'), t.sees('1 1 0x9')], firing: { '3': [], '9': [] } },
+  { name: 'goes blind while firing', series: [hasLeader(scheduler, '0x4 stale'), t.sees('1x4 0x5')], firing: { '4': [scheduler], '5': [] } },
+  { name: 'two replicas, one alert', series: [hasLeader(scheduler, '0x9'), hasLeader(scheduler, '0x9', 'b')], firing: { '9': [scheduler] } },
+  { name: 'one replica sees a leader', series: [hasLeader(scheduler, '0x9'), hasLeader(scheduler, '1x9', 'b')], firing: { '9': [] } },
+  { name: 'one replica is blind', series: [hasLeader(scheduler, '0x9'), t.sees('1x9'), t.sees('0x9', 'b')], firing: { '9': [scheduler] } },
+  {
+    name: 'a rollout with a gap',
+    series: [hasLeader(scheduler, '0x4 stale'), hasLeader(scheduler, '_x6 0x5', 'b')],
+    firing: { '5': [scheduler], '6': [scheduler], '7': [scheduler] },
+  },
+  { name: 'the exporter stays away', series: [hasLeader(scheduler, '0x4 stale')], firing: { '7': [] } },
+]) +
+
+t.suite('ControllerNoLeader', [hasLeader(operator, '1x30'), renewed('0+60x30')], [
+  {
+    name: 'none for ten minutes',
+    series: [hasLeader(operator, '1 0x20'), renewed('0x20')],
+    firing: { '10': [], '11': [operator] },
+    says: 'shop/lock%s has had no leader for over 10m.',
+  },
+  { name: 'uninstalled', series: [hasLeader(operator, '0x20'), renewed('-90000x20')], firing: { '20': [] } },
+  { name: 'becomes a day old', series: [hasLeader(operator, '0x20'), renewed('-85500x20')], firing: { '15': [operator], '16': [] } },
+  { name: 'expected and never seen', series: [hasLeader(operator, '0x20')], firing: { '10': [operator] } },
+  { name: 'a core component', series: [hasLeader(scheduler, '0x20')], firing: { '20': [] } },
+  {
+    name: "a tenant's look-alike",
+    series: [hasLeader({ component: 'shop/kube-scheduler' }, '0x20')],
+    firing: { '10': [{ component: 'shop/kube-scheduler' }] },
+  },
+  {
+    name: 'a new replica has only the time on a slow clock',
+    series: [hasLeader(operator, '0x20'), renewed('0x20'), hasLeader(operator, '_x5 0x15', 'b'), renewed('_x5 -90000x15', 'b')],
+    firing: { '15': [operator] },
+  },
+  {
+    name: 'a rollout with a gap',
+    series: [hasLeader(operator, '0x12 stale'), hasLeader(operator, '_x14 0x5', 'b')],
+    firing: { '13': [operator], '15': [operator] },
+  },
+]) +
+
+t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20')], [
+  {
+    name: 'two claims',
+    series: [claim('cp2:10259', '0 1x20'), claim('cp1:10259', '1x20'), claim('cp3:10259', '0x20')],
+    firing: { '5': [], '6': [scheduler] },
+    says: 'Several instances of kube-scheduler%s act as its leader: cp1:10259 cp2:10259',
+  },
+  {
+    name: 'two unelected',
+    series: [unelected('cp1'), unelected('cp2'), unelected('cp2', replica='b')],
+    firing: { '5': [scheduler] },
+    says: 'Several instances of kube-scheduler%s act as its leader: cp1 cp2',
+  },
+  { name: 'one unelected, seen by two replicas', series: [unelected('cp1'), unelected('cp1', replica='b')], firing: { '20': [] } },
+  {
+    name: "a dead leader's last sample lingers",
+    series: [claim('cp1:10259', '1x2'), claim('cp2:10259', '0x2 1x20')],
+    firing: { '7': [], '8': [], '9': [] },
+  },
+  {
+    name: 'k3s repeats each claim on each port',
+    series: [
+      claim(port[0], '1x20', port[1], name)
+      for port in [['cp1:10259', 'kube-scheduler'], ['cp1:10257', 'kube-controller-manager'], ['cp1:10250', 'kubelet']]
+      for name in ['kube-scheduler', 'kube-controller-manager']
+    ],
+    firing: { '20': [] },
+  },
+  {
+    name: 'a rollout with a gap',
+    series: [unelected(holder, r[0], r[1]) for holder in ['cp1', 'cp2'] for r in [['1x6 stale', 'a'], ['_x8 1x5', 'b']]],
+    firing: { '7': [scheduler], '9': [scheduler] },
+  },
+])

@@ -1,0 +1,116 @@
+local t = import 'lib.libsonnet';
+
+local member(n, job='kube-etcd') = { component: 'etcd', job: job, instance: '192.0.2.%d:2379' % n, target_node: 'cp' + n };
+local scheduler = { component: 'kube-scheduler', job: 'kube-scheduler', instance: '192.0.2.1:10259', target_node: 'cp1' };
+local listed(target, values='1x30', replica='a', route='direct', problem='') = t.exporter('target_info', {
+  component: target.component,
+  target_job: target.job,
+  target_instance: target.instance,
+  target_node: target.target_node,
+  route: route,
+  auth: 'token',
+  problem: problem,
+}, values, replica);
+local scraped(name, target, values) = t.series(name, { job: target.job, instance: target.instance }, values);
+local up(target, values) = scraped('up', target, values);
+
+// One listed member for each of these `up` series.
+local etcd(ups, job='kube-etcd', list='1x30') = std.flattenArrays([
+  [listed(member(i + 1, job), list), up(member(i + 1, job), ups[i])]
+  for i in std.range(0, std.length(ups) - 1)
+]);
+local alive = '1x30';
+local dies = '1 0x30';
+local main = { job: 'kube-etcd' };
+local healthy = etcd([alive, alive, alive]) + [listed(scheduler), up(scheduler, alive)];
+
+t.suite('EtcdNoQuorum', healthy, [
+  {
+    name: 'two of three down',
+    series: etcd([alive, dies, dies]),
+    firing: { '2': [], '3': [main] },
+    says: '66.67%% of the members of kube-etcd%s are down or see no leader.',
+  },
+  { name: 'two of four down', series: etcd([alive, alive, dies, dies]), firing: { '3': [main] } },
+  { name: 'the only member down', series: etcd([dies]), firing: { '3': [main] } },
+  {
+    name: 'one down and one leaderless',
+    series: etcd([alive, alive, dies]) + [scraped('etcd_server_has_leader', member(1), dies)],
+    firing: { '3': [main] },
+  },
+  {
+    name: 'one of three is both down and leaderless',
+    series: etcd([alive, alive, dies]) + [scraped('etcd_server_has_leader', member(3), dies)],
+    firing: { '9': [] },
+  },
+  { name: 'one of three down', series: etcd([alive, alive, dies]), firing: { '9': [] } },
+  { name: 'two of five down', series: etcd([alive, alive, alive, dies, dies]), firing: { '9': [] } },
+  { name: 'listed and never scraped', series: [listed(member(n), route='none', problem='loopback') for n in [1, 2, 3]], firing: { '9': [] } },
+  { name: 'no scrape ever worked', series: etcd(['0x9', '0x9', '0x9']), firing: { '9': [] } },
+  { name: 'the one scraped member of three is down', series: etcd([dies]) + [listed(member(2)), listed(member(3))], firing: { '9': [] } },
+  {
+    name: 'the events cluster alone',
+    series: etcd([alive, alive, alive]) + etcd([alive, dies, dies], 'kube-etcd-events'),
+    firing: { '9': [{ job: 'kube-etcd-events' }] },
+  },
+  {
+    name: 'two replicas differ on a problem',
+    series: etcd([alive, alive, dies]) + [listed(member(3), replica='b', problem='unreachable')],
+    firing: { '9': [] },
+  },
+  { name: 'the exporter dies too', series: etcd([alive, dies, dies], list='1 1 stale'), firing: { '3': [main], '20': [main] } },
+  {
+    name: "another config's unreachable targets share the job",
+    series: etcd([alive, alive, alive]) + [up(main { instance: '192.0.2.%d:2381' % n }, '0x9') for n in [1, 2, 3]],
+    firing: { '9': [] },
+  },
+]) +
+
+t.suite('TargetDown', healthy, [
+  {
+    name: 'down',
+    series: [listed(scheduler), up(scheduler, dies)],
+    firing: { '10': [], '11': [scheduler] },
+    says: 'kube-scheduler at 192.0.2.1:10259 on cp1%s fails its scrapes, or its static pod is gone.',
+  },
+  { name: 'missing', series: [listed(scheduler, route='none', problem='missing')], firing: { '10': [scheduler] } },
+  { name: 'has no route', series: [listed(scheduler, route='none', problem='loopback'), up(scheduler, '0x20')], firing: { '20': [] } },
+  { name: 'only the exporter cannot reach it', series: [listed(scheduler, problem='unreachable'), up(scheduler, alive)], firing: { '20': [] } },
+  {
+    name: 'the cloud hides the control plane',
+    series: [t.exporter('cluster_info', { distribution: 'gke', managed: 'true' }, '1x20'), up({ job: 'shop', instance: 'web' }, '0x20')],
+    firing: { '20': [] },
+  },
+  {
+    name: 'two replicas differ on the problem',
+    series: [listed(scheduler), listed(scheduler, '_x5 1x20', 'b', problem='missing'), up(scheduler, '0x20')],
+    firing: { '20': [scheduler] },
+  },
+  {
+    name: 'a rollout with a gap',
+    series: [listed(scheduler, '1x11 stale'), listed(scheduler, '_x13 1x9', 'b'), up(scheduler, '0x15 1x5')],
+    firing: { '12': [scheduler], '14': [scheduler], '16': [] },
+  },
+]) +
+
+t.suite('TargetNotScraped', healthy, [
+  {
+    name: 'no job for its credential',
+    series: [listed(scheduler), listed(scheduler, replica='b')],
+    firing: { '9': [], '10': [scheduler] },
+    says: 'kube-scheduler at 192.0.2.1:10259 on cp1%s is listed, but no scrape job picks it up.',
+  },
+  {
+    name: 'loopback',
+    series: [listed(scheduler, route='none', problem='loopback')],
+    firing: { '10': [scheduler { severity: 'info' }] },
+    says: 'kube-scheduler at 192.0.2.1:10259 on cp1%s listens only on loopback. Turn on the relay to scrape it.',
+  },
+  { name: 'scraped, though down', series: [listed(scheduler), up(scheduler, '0x20')], firing: { '20': [] } },
+  { name: 'only its peer is scraped', series: etcd([alive]) + [listed(member(2))], firing: { '10': [member(2)] } },
+  {
+    name: 'a rollout with a gap',
+    series: [listed(scheduler, '1x11 stale'), listed(scheduler, '_x13 1x9', 'b')],
+    firing: { '12': [scheduler], '14': [scheduler] },
+  },
+])
