@@ -110,7 +110,7 @@ groups:
       count by (cluster, job) (
         max by (cluster, job, instance) (
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", component="etcd"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
           or on (cluster, job) up{job=~"kube-etcd.*"}
         )
@@ -118,7 +118,7 @@ groups:
       ) / count by (cluster, job) (
         max by (cluster, job, instance) (
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", component="etcd"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
           or on (cluster, job) up{job=~"kube-etcd.*"}
         )
@@ -140,12 +140,12 @@ groups:
       (
         max by (cluster, component, job, instance, target_node) (
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", route!="none"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", route!="none"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
           and on (cluster, job, instance) up == 0
           or
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", problem="missing"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem="missing"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
         )
       ) or (
@@ -165,7 +165,7 @@ groups:
       (
         max by (cluster, component, job, instance, target_node) (
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", problem!="loopback"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem!="loopback"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
         ) unless on (cluster, job, instance) up
       ) or (
@@ -185,7 +185,7 @@ groups:
       (
         max by (cluster, component, job, instance, target_node) (
           label_replace(label_replace(
-            control_plane_target_info{job="control-plane-exporter", problem="loopback"},
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem="loopback"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
         ) unless on (cluster, job, instance) up
       ) or (

@@ -14,10 +14,11 @@ function(config) {
 
   indent(text):: std.strReplace(std.rstripChars(text, '\n'), '\n', '\n  '),
 
-  // Gives an info series' target the labels that its `up` series has.
+  // Gives an info series' target the labels that its `up` series has. Replicas
+  // are merged first, or their series would collide.
   asTarget(series):: |||
     label_replace(label_replace(
-      %s,
+      max without (job, instance) (%s),
     "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
   ||| % series,
 

@@ -54,6 +54,11 @@ t.suite('EtcdNoQuorum', healthy, [
     firing: { '9': [{ job: 'kube-etcd-events' }] },
   },
   {
+    name: 'two replicas',
+    series: etcd([alive, dies, dies]) + [listed(member(n), replica='b') for n in [1, 2, 3]],
+    firing: { '3': [main] },
+  },
+  {
     name: 'two replicas differ on a problem',
     series: etcd([alive, alive, dies]) + [listed(member(3), replica='b', problem='unreachable')],
     firing: { '9': [] },
