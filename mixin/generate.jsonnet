@@ -2,7 +2,10 @@
 // To change settings, pass --tla-code config='{ clusterLabel: "site" }'.
 function(config={})
   local mixin = (import 'mixin.libsonnet') { _config+:: config };
-  { 'alerts.yaml': std.manifestYamlDoc(mixin.prometheusAlerts, quote_keys=false) } + {
+  {
+    'alerts.yaml': std.manifestYamlDoc(mixin.prometheusAlerts, quote_keys=false),
+    'dashboards/.lint': std.rstripChars(importstr 'dashboards/.lint', '\n'),
+  } + {
     ['dashboards/' + name]: std.manifestJsonEx(mixin.grafanaDashboards[name], '  ')
     for name in std.objectFields(mixin.grafanaDashboards)
   }
