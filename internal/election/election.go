@@ -1,0 +1,195 @@
+package election
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const keptHandovers = 10
+
+// Handover is a change of leader.
+type Handover struct {
+	At       time.Time
+	From, To string
+	// Gap runs from the old holder's last renewal, or its release, to the new one's first.
+	Gap time.Duration
+	// Timed is false if either end of the gap was not seen.
+	Timed bool
+}
+
+// election is one component's history, across all the locks that claim it.
+type election struct {
+	component string
+	locks     []*entry
+
+	term      Record    // the last counted record with a holder
+	counted   *entry    // the lock that was counted last
+	released  bool      // the term was given up
+	lastSign  time.Time // the term's last renewal or its release; zero if unknown
+	observed  int64
+	handovers []Handover // never changed in place: snapshots share it
+
+	// The time since lastSign that could be seen is gap, plus what has been
+	// seen since mark. It counts as leaderless once it is open, or ends in a handover.
+	feed       *feed
+	mark       time.Time
+	gap        time.Duration
+	open       bool
+	leaderless time.Duration
+
+	// goneUntil is when a deleted lock has had its chance to be made again. It is zero once that is proven.
+	goneUntil time.Time
+	emptied   time.Time // when the last lock went
+}
+
+// counting picks the lock that speaks for the component, or nil.
+func (el *election) counting(now time.Time) *entry {
+	var best *entry
+	for _, e := range el.locks {
+		if e.Unreadable == "" && (best == nil || compareLocks(e, best, now) > 0) {
+			best = e
+		}
+	}
+	return best
+}
+
+// compareLocks prefers a live Lease, then any live lock, then the one renewed last.
+func compareLocks(a, b *entry, now time.Time) int {
+	aVerdict, _ := a.verdict(now)
+	bVerdict, _ := b.verdict(now)
+	recency := a.renewed().Compare(b.renewed())
+	// Two live locks must not take turns, and an annotation holds only whole seconds of a multilock's time.
+	if aVerdict == Live || a.Renewed.Unix() == b.Renewed.Unix() {
+		recency = 0
+	}
+	return cmp.Or(prefer(aVerdict == Live, bVerdict == Live), recency,
+		prefer(a.Kind == KindLease, b.Kind == KindLease), a.Key.Compare(b.Key), cmp.Compare(a.Kind, b.Kind))
+}
+
+func prefer(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	default:
+		return -1
+	}
+}
+
+// adopt takes a lock as it is, for a record that is no news: one seen at the start, or brought back by a restore.
+func (el *election) adopt(now time.Time, e *entry) {
+	if el.counting(now) != e {
+		return
+	}
+	el.endGap(now, e.feed, false)
+	el.counted, el.term, el.released, el.lastSign = e, e.lastHeld, e.Identity == "", time.Time{}
+	if !e.doubtful && !e.Renewed.IsZero() {
+		el.lastSign = earlier(e.Renewed, now)
+	}
+}
+
+// follow takes a lock's change, in which its counter rose by increase, and returns the handover if it is one.
+func (el *election) follow(now time.Time, e *entry, increase int64, timely bool) (Handover, bool) {
+	if el.counting(now) != e {
+		return Handover{}, false
+	}
+	newIdentity := e.Identity != "" && e.Identity != el.term.Identity
+	if e != el.counted && !newIdentity && !el.released {
+		increase = 0 // the second half of a multilock
+	}
+	if newIdentity && el.term.Identity != "" {
+		increase = max(increase, 1)
+	}
+	el.counted, el.observed = e, el.observed+increase
+
+	sign := time.Time{}
+	if timely {
+		sign = now
+	}
+	if e.Identity == "" {
+		if !el.released {
+			el.endGap(now, e.feed, false)
+			el.released, el.lastSign = true, sign
+		}
+		return Handover{}, false
+	}
+	handover := Handover{At: now, From: el.term.Holder, To: e.Holder}
+	if handover.Timed = timely && increase == 1 && handover.From != "" && !el.lastSign.IsZero(); handover.Timed {
+		handover.Gap = now.Sub(el.lastSign)
+	}
+	el.endGap(now, e.feed, timely && increase == 1)
+	el.term, el.released, el.lastSign = e.Record, false, sign
+	if increase > 0 {
+		el.handovers = slices.Concat(el.handovers[max(0, len(el.handovers)+1-keptHandovers):], []Handover{handover})
+	}
+	return handover, increase > 0
+}
+
+// detach takes a lock away.
+func (el *election) detach(now time.Time, e *entry) {
+	if verdict, _ := e.verdict(now); verdict != Vacant && e.Unreadable == "" && el.counting(now) == e {
+		el.goneUntil = now.Add(cmp.Or(e.Duration, defaultDuration))
+		if e.Kind == KindLeaderForLife { // deletion is its release
+			el.endGap(now, e.feed, false)
+			el.lastSign = now
+		}
+	}
+	el.locks = slices.DeleteFunc(el.locks, func(other *entry) bool { return other == e })
+	e.election, el.emptied = nil, now
+}
+
+// openGap starts to count leaderless time if no lock has a leader.
+func (el *election) openGap(now time.Time) {
+	verdict, _ := el.verdict(now)
+	el.open = el.open || verdict == Vacant
+}
+
+// verdict judges the locks that there are. It is Vacant only if every one is, or if there is none.
+func (el *election) verdict(now time.Time) (Verdict, string) {
+	verdict, why := Vacant, "The lock does not exist."
+	if counting := el.counting(now); counting != nil {
+		verdict, why = counting.verdict(now)
+	} else if len(el.locks) > 0 {
+		return Unknown, "The lock cannot be read."
+	}
+	if verdict != Vacant {
+		return verdict, why
+	}
+	for _, e := range el.locks {
+		if other, why := e.verdict(now); other == Unknown && e.Unreadable == "" {
+			return Unknown, why
+		}
+	}
+	if !el.goneUntil.IsZero() {
+		return Unknown, "The lock is missing. A live holder would make it again within one lease duration."
+	}
+	return Vacant, why
+}
+
+func (el *election) seenSinceMark(now time.Time) time.Duration {
+	if !el.feed.sight.Up(el.mark) {
+		return 0
+	}
+	return earlier(now, el.feed.sight.ValidUntil).Sub(el.mark)
+}
+
+// fold must run before the feed's sight changes.
+func (el *election) fold(now time.Time) {
+	el.gap, el.mark = el.gap+el.seenSinceMark(now), now
+}
+
+func (el *election) endGap(now time.Time, next *feed, handedOver bool) {
+	if el.fold(now); el.open || handedOver {
+		el.leaderless += el.gap
+	}
+	el.feed, el.gap, el.open = next, 0, false
+}
+
+func (el *election) leaderlessAt(now time.Time) time.Duration {
+	if !el.open {
+		return el.leaderless
+	}
+	return el.leaderless + el.gap + el.seenSinceMark(now)
+}

@@ -1,0 +1,35 @@
+package election
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	uuidSuffix = regexp.MustCompile(`^_[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+	// GKE's hidden hosts also use a few hex digits.
+	gkeIdentity = regexp.MustCompile(`^(gke-[0-9a-f]{20}-[0-9a-z-]+)_[0-9a-f]{4,8}$`)
+	// Cilium adds ten random characters to the host name.
+	ciliumIdentity = regexp.MustCompile(`^(.+)-[0-9A-Za-z]{10}$`)
+	// The CSI provisioner puts its start time and a random number before the driver, which also names the lock.
+	provisionerIdentity = regexp.MustCompile(`^\d{13}-\d{1,5}-(.+)$`)
+)
+
+const uuidSuffixLength = 37
+
+// holderOf returns an identity without the part that changes when its process restarts.
+func holderOf(identity, lockName string) string {
+	if cut := len(identity) - uuidSuffixLength; cut > 0 && uuidSuffix.MatchString(identity[cut:]) {
+		return identity[:cut]
+	}
+	if m := gkeIdentity.FindStringSubmatch(identity); m != nil {
+		return m[1]
+	}
+	if m := ciliumIdentity.FindStringSubmatch(identity); m != nil && lockName == "cilium-operator-resource-lock" {
+		return m[1]
+	}
+	if m := provisionerIdentity.FindStringSubmatch(identity); m != nil && strings.HasPrefix(m[1], strings.ReplaceAll(lockName, ".", "-")) {
+		return m[1]
+	}
+	return identity
+}

@@ -1,0 +1,75 @@
+// Package election reads leader-election locks, and judges who leads.
+//
+// State is a pure machine over events and a clock. Tracker feeds it from the API.
+package election
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
+)
+
+// Kind is the format of a lock.
+type Kind string
+
+// The formats.
+const (
+	KindLease         Kind = "Lease"
+	KindEndpoints     Kind = "Endpoints"
+	KindConfigMap     Kind = "ConfigMap"
+	KindLeaderForLife Kind = "LeaderForLife"
+)
+
+// Lock is one version of a lock object, in any format.
+type Lock struct {
+	Kind    Kind
+	Key     kube.Key
+	UID     string
+	Version uint64
+	Created time.Time
+	Record
+
+	// Heartbeat marks a Lease that is no election, unless the config expects it.
+	Heartbeat bool
+	// Unreadable, unless empty, says why there is no Record.
+	Unreadable string
+}
+
+// Record is what the holder wrote. A renewal is any change to it. Zero times are unknown.
+type Record struct {
+	Identity    string // empty after a release
+	Holder      string // the stable part of Identity
+	Duration    time.Duration
+	Acquired    time.Time
+	Renewed     time.Time
+	Transitions int64
+	Counted     bool   // the format has Transitions
+	OwnerUID    string // the pod that leads for life
+}
+
+func newLock(kind Kind, object metav1.Object, identity string) Lock {
+	return Lock{
+		Kind:    kind,
+		Key:     kube.Key{Namespace: object.GetNamespace(), Name: object.GetName()},
+		UID:     string(object.GetUID()),
+		Version: kube.Version(object),
+		Created: object.GetCreationTimestamp().Time,
+		Record:  Record{Identity: text.Label(identity), Holder: text.Label(holderOf(identity, object.GetName()))},
+	}
+}
+
+// checked marks a held lock as unreadable if nothing says when it expires.
+func (l Lock) checked() Lock {
+	if l.Identity != "" && l.Duration <= 0 {
+		return l.unreadable("it has a holder but no lease duration")
+	}
+	return l
+}
+
+func (l Lock) unreadable(why string) Lock {
+	l.Record, l.Unreadable = Record{}, text.Label(why)
+	return l
+}

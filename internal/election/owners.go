@@ -1,0 +1,100 @@
+package election
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+)
+
+const (
+	ownerInterval = 4 * time.Second
+	// ownerPace keeps a namespace full of such locks from flooding the API server. Rounds then take longer.
+	ownerPace = 50 * time.Millisecond
+)
+
+// ownerReader reads, by name, the pods that lead for life and their Nodes.
+type ownerReader struct {
+	tracker *Tracker
+	wake    chan struct{}
+	sight   kube.Sight // guarded by the tracker's mutex
+}
+
+func (r *ownerReader) nudge() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (r *ownerReader) run(ctx context.Context) {
+	for {
+		var again <-chan time.Time
+		if r.round(ctx) {
+			again = time.After(ownerInterval)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.wake:
+		case <-again:
+		}
+	}
+}
+
+// round reads every owner once, and reports whether there are any.
+func (r *ownerReader) round(ctx context.Context) bool {
+	t := r.tracker
+	t.mu.Lock()
+	locks := t.state.LifeLocks()
+	t.mu.Unlock()
+	if len(locks) == 0 {
+		return false
+	}
+	began, pace := time.Now(), time.NewTicker(ownerPace)
+	defer pace.Stop()
+	lasts := 2 * time.Duration(len(locks)) * ownerPace // this round and the next
+	var failure error
+	for _, lock := range locks {
+		started := time.Now()
+		owner, err := r.read(ctx, lock)
+		if failure = cmp.Or(failure, err); err == nil {
+			owner.ValidUntil = kube.Sight{}.Succeeded(started, ownerInterval).ValidUntil.Add(lasts)
+			t.mu.Lock()
+			t.state.SetOwner(time.Now(), lock, owner)
+			t.mu.Unlock()
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-pace.C:
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if failure != nil {
+		r.sight = r.sight.Failed(time.Now(), failure)
+	} else {
+		r.sight = r.sight.Succeeded(began, ownerInterval)
+		r.sight.ValidUntil = r.sight.ValidUntil.Add(lasts)
+	}
+	return true
+}
+
+func (r *ownerReader) read(ctx context.Context, lock Lock) (Owner, error) {
+	ctx, cancel := context.WithTimeout(ctx, ownerInterval)
+	defer cancel()
+	pod, err := kube.Get[*corev1.Pod](ctx, r.tracker.client, kube.Query{Resource: kube.Pods, Namespace: lock.Key.Namespace, Name: lock.Identity})
+	var node *corev1.Node
+	if err == nil && pod.Spec.NodeName != "" {
+		node, err = kube.Get[*corev1.Node](ctx, r.tracker.client, kube.Query{Resource: kube.Nodes, Name: pod.Spec.NodeName})
+	}
+	if err != nil && !apierrors.IsNotFound(err) {
+		return Owner{}, err
+	}
+	return judgeOwner(lock, pod, node, time.Now()), nil
+}

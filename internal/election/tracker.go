@@ -1,0 +1,133 @@
+package election
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+)
+
+// Tracker runs the watches that feed a State.
+type Tracker struct {
+	client *kube.Client
+	owners *ownerReader
+
+	mu      sync.Mutex // guards the rest; the clock is read under it, so that it never runs backwards for the state
+	state   *State
+	watches map[kube.Query]context.CancelFunc
+}
+
+// NewTracker returns a tracker that watches nothing until it is configured.
+func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
+	t := &Tracker{
+		client:  client,
+		state:   NewState(time.Now(), logJournal{logger}, NewRules(config.Elections{})),
+		watches: map[kube.Query]context.CancelFunc{},
+	}
+	t.owners = &ownerReader{tracker: t, wake: make(chan struct{}, 1)}
+	return t
+}
+
+// Configure starts and stops watches to suit the config. They end with the context.
+func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, openShift bool) {
+	rules := NewRules(cfg)
+	queries := rules.queries(openShift)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.watches) == 0 {
+		go t.owners.run(ctx)
+	}
+	t.state.Configure(time.Now(), rules, queries)
+	for query, stop := range t.watches {
+		if !queries[query] {
+			stop()
+			delete(t.watches, query)
+		}
+	}
+	for query := range queries {
+		if t.watches[query] == nil {
+			watchCtx, stop := context.WithCancel(ctx)
+			t.watches[query] = stop
+			go t.watch(watchCtx, query)
+		}
+	}
+	t.owners.nudge()
+}
+
+func (t *Tracker) watch(ctx context.Context, query kube.Query) {
+	switch s := (sink{t, query, t.feedOf(query)}); query.Resource {
+	case kube.Endpoints:
+		kube.Watch(ctx, t.client, query, FromEndpoints, s)
+	case kube.ConfigMaps:
+		kube.Watch(ctx, t.client, query, FromConfigMap, s)
+	default:
+		kube.Watch(ctx, t.client, query, FromLease, s)
+	}
+}
+
+func (t *Tracker) feedOf(query kube.Query) *feed {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.state.feeds[query]
+}
+
+// Snapshot judges every election now.
+func (t *Tracker) Snapshot(contest func(component string) Contest) Snapshot {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	snapshot := t.state.Snapshot(time.Now(), contest)
+	if len(t.state.LifeLocks()) > 0 {
+		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: "lock-owners", Sight: t.owners.sight})
+	}
+	return snapshot
+}
+
+// sink passes one watch's updates on, unless a reload has replaced that watch.
+type sink struct {
+	tracker *Tracker
+	query   kube.Query
+	feed    *feed
+}
+
+func (s sink) Apply(u kube.Update[Lock]) {
+	s.tracker.mu.Lock()
+	defer s.tracker.mu.Unlock()
+	if s.tracker.state.feeds[s.query] != s.feed {
+		return
+	}
+	s.tracker.state.Apply(time.Now(), s.query, u)
+	for _, change := range u.Changes {
+		if change.Value.Kind == KindLeaderForLife {
+			s.tracker.owners.nudge()
+		}
+	}
+}
+
+func (s sink) Needs() kube.Needs {
+	s.tracker.mu.Lock()
+	defer s.tracker.mu.Unlock()
+	return s.tracker.state.Needs(s.query)
+}
+
+type logJournal struct{ logger *slog.Logger }
+
+func (j logJournal) HandedOver(component string, h Handover) {
+	gap := slog.String("gap_seconds", "unknown")
+	if h.Timed {
+		gap = slog.Float64("gap_seconds", h.Gap.Round(time.Millisecond).Seconds())
+	}
+	j.logger.Info("Leader changed", "component", component, "from", h.From, "to", h.To, gap)
+}
+
+func (j logJournal) Unreadable(lock Lock) {
+	j.logger.Warn("Ignoring an unreadable lock", "kind", lock.Kind, "lock", lock.Key.String(), "reason", lock.Unreadable)
+}
+
+func (j logJournal) OverLimit(count int, names []string) {
+	j.logger.Warn("Ignoring locks past the limit; exclude some, or raise elections.max_locks or elections.max_locks_per_namespace",
+		"count", count, "among_them", strings.Join(names, ","))
+}

@@ -1,0 +1,95 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Cache is a Sink that keeps the last state of each object, through any outage.
+type Cache[T any] struct {
+	changed func()
+
+	mu    sync.Mutex // guards the rest
+	items map[Key]T
+	sight Sight
+}
+
+// NewCache returns an empty cache. It calls changed, which must not block, when
+// an item differs or the reader's state does.
+func NewCache[T any](changed func()) *Cache[T] {
+	return &Cache[T]{changed: changed, items: map[Key]T{}}
+}
+
+// Apply implements Sink.
+func (c *Cache[T]) Apply(u Update[T]) {
+	c.mu.Lock()
+	differs := u.Sight.Synced() != c.sight.Synced() || u.Sight.Settled() != c.sight.Settled() || (u.Sight.Err == nil) != (c.sight.Err == nil)
+	c.sight = u.Sight
+	for _, change := range u.Changes {
+		old, had := c.items[change.Key]
+		if change.Gone {
+			delete(c.items, change.Key)
+			differs = differs || had
+		} else if !had || !reflect.DeepEqual(old, change.Value) {
+			c.items[change.Key] = change.Value
+			differs = true
+		}
+	}
+	c.mu.Unlock()
+	if differs {
+		c.changed()
+	}
+}
+
+// Needs implements Sink.
+func (c *Cache[T]) Needs() Needs { return Needs{} }
+
+// Read returns the items, by namespace and name, and how well they are seen.
+func (c *Cache[T]) Read() ([]T, Sight) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	items := make([]T, 0, len(c.items))
+	for _, key := range slices.SortedFunc(maps.Keys(c.items), Key.Compare) {
+		items = append(items, c.items[key])
+	}
+	return items, c.sight
+}
+
+// Sight returns how well the items are seen.
+func (c *Cache[T]) Sight() Sight {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.sight
+}
+
+// Compare orders keys by namespace, then name.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Namespace, other.Namespace), cmp.Compare(k.Name, other.Name))
+}
+
+// Poll keeps one item in the cache for what cannot be watched. It fetches once a
+// minute, and sooner after a failure. fetch reports false where there is no such thing.
+func Poll[T any](ctx context.Context, c *Client, fetch func(context.Context) (T, bool, error), cache *Cache[T]) {
+	var pause time.Duration
+	for {
+		started, recovery := time.Now(), c.recovery()
+		fetchCtx, cancel := context.WithTimeout(ctx, looseTimeout)
+		value, found, err := fetch(fetchCtx)
+		cancel()
+		if err == nil {
+			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Sight: cache.Sight().Succeeded(started, looseInterval)})
+			pause = 0
+		} else {
+			cache.Apply(Update[T]{Sight: cache.Sight().Failed(time.Now(), err)})
+			pause = backOff(pause, false)
+		}
+		if !sleep(ctx, cmp.Or(pause, looseInterval), recovery) {
+			return
+		}
+	}
+}

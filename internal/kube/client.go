@@ -1,0 +1,148 @@
+// Package kube reads the Kubernetes API, and knows when it cannot see it.
+package kube
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/prometheus/common/version"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/transport"
+	"k8s.io/client-go/util/connrotation"
+)
+
+const namespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+
+// ErrNoCluster means that neither a pod's environment nor a kubeconfig names a cluster.
+var ErrNoCluster = errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or run in a pod")
+
+// Options choose the cluster. The zero value means the pod's own, else kubectl's.
+type Options struct {
+	Kubeconfig string
+	Context    string
+}
+
+// Client is one connection to the API server, shared by every watch.
+type Client struct {
+	// Namespace is the pod's own, or that of the kubeconfig's context.
+	Namespace string
+	// Token and TokenFile hold the client's bearer token, if it uses one. The file wins.
+	Token, TokenFile string
+
+	rest   *rest.RESTClient
+	dialer *connrotation.Dialer
+	logger *slog.Logger
+
+	mu          sync.Mutex // guards the rest
+	reconnected time.Time
+	recovered   chan struct{} // closed and replaced when an outage ends
+}
+
+// NewClient reads the configuration. It does not dial, so it works with no API server.
+func NewClient(opts Options, logger *slog.Logger) (*Client, error) {
+	cfg, namespace, err := loadConfig(opts)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		Namespace: namespace,
+		Token:     cfg.BearerToken,
+		TokenFile: cfg.BearerTokenFile,
+		dialer:    connrotation.NewDialer((&net.Dialer{Timeout: closeTimeout, KeepAlive: 30 * time.Second}).DialContext),
+		logger:    logger,
+		recovered: make(chan struct{}),
+	}
+	if cfg.BearerTokenFile != "" {
+		// By default a rotated token is noticed only after a minute. This rereads it at the first 401.
+		cfg.Wrap(transport.ResettableTokenSourceWrapTransport(transport.NewCachedFileTokenSource(cfg.BearerTokenFile)))
+		cfg.BearerToken, cfg.BearerTokenFile = "", ""
+	}
+	cfg.Dial = c.dialer.DialContext
+	cfg.UserAgent = "control-plane-exporter/" + version.Version
+	cfg.QPS = -1 // each loop paces itself; a shared limiter would delay the checks
+	cfg.WarningHandler = rest.NoWarnings{}
+	cfg.GroupVersion = &corev1.SchemeGroupVersion
+	cfg.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	cfg.NegotiatedSerializer = serializer.NewCodecFactory(newScheme()).WithoutConversion()
+	if c.rest, err = rest.RESTClientFor(cfg); err != nil {
+		return nil, fmt.Errorf("cannot use the kubeconfig's credentials: %w; fix them, or pass another --kubeconfig", err)
+	}
+	return c, nil
+}
+
+func loadConfig(opts Options) (cfg *rest.Config, namespace string, err error) {
+	if opts == (Options{}) && os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
+		if cfg, err := rest.InClusterConfig(); err == nil {
+			if own, err := os.ReadFile(namespaceFile); err == nil {
+				return cfg, strings.TrimSpace(string(own)), nil
+			}
+			return cfg, metav1.NamespaceDefault, nil
+		}
+	}
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = opts.Kubeconfig
+	rules.MigrationRules = nil // never write to the user's home
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: opts.Context})
+	if cfg, err = loader.ClientConfig(); err == nil {
+		namespace, _, err = loader.Namespace()
+	}
+	switch {
+	case err == nil:
+		return cfg, namespace, nil
+	case !clientcmd.IsEmptyConfig(err):
+		return nil, "", fmt.Errorf("cannot load the kubeconfig: %w; check --kubeconfig and --context", err)
+	case opts.Kubeconfig != "":
+		return nil, "", fmt.Errorf("kubeconfig %s selects no cluster: set its current-context, or pass --context", opts.Kubeconfig)
+	default:
+		return nil, "", ErrNoCluster
+	}
+}
+
+func newScheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	scheme.AddKnownTypes(corev1.SchemeGroupVersion,
+		&corev1.Pod{}, &corev1.PodList{}, &corev1.Node{}, &corev1.NodeList{},
+		&corev1.ConfigMap{}, &corev1.ConfigMapList{},
+		&corev1.Endpoints{}, &corev1.EndpointsList{}) //nolint:staticcheck // old locks and kubespray use Endpoints
+	scheme.AddKnownTypes(coordinationv1.SchemeGroupVersion, &coordinationv1.Lease{}, &coordinationv1.LeaseList{})
+	metav1.AddToGroupVersion(scheme, corev1.SchemeGroupVersion)
+	metav1.AddToGroupVersion(scheme, coordinationv1.SchemeGroupVersion)
+	return scheme
+}
+
+// reconnect closes the connection unless that was done within the last spacing.
+// Every watch then lists again, which is load that a slow server must be spared.
+func (c *Client) reconnect(spacing time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.reconnected) >= spacing {
+		c.reconnected = time.Now()
+		c.dialer.CloseAll()
+	}
+}
+
+// announceRecovery cuts short the back-off of every failing reader.
+func (c *Client) announceRecovery() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	close(c.recovered)
+	c.recovered = make(chan struct{})
+}
+
+func (c *Client) recovery() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.recovered
+}

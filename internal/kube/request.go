@@ -1,0 +1,180 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+)
+
+// pageSize bounds how many whole objects are in memory at once.
+const pageSize = 250
+
+// Resource is a kind of object, as the API's paths and RBAC name it.
+type Resource struct{ Group, Name string }
+
+// The resources that can be watched.
+var (
+	Leases     = Resource{"coordination.k8s.io", "leases"}
+	Pods       = Resource{"", "pods"}
+	Nodes      = Resource{"", "nodes"}
+	ConfigMaps = Resource{"", "configmaps"}
+	Endpoints  = Resource{"", "endpoints"}
+)
+
+// EndpointsObject is deprecated upstream, but old locks and kubespray's etcd are found nowhere else.
+type EndpointsObject = corev1.Endpoints //nolint:staticcheck // see above
+
+// Object is a pointer to a Kubernetes object.
+type Object interface {
+	runtime.Object
+	metav1.Object
+}
+
+// Query selects objects of one resource. Empty fields select everything.
+type Query struct {
+	Resource  Resource
+	Namespace string
+	Name      string
+	Labels    string
+	Fields    string
+}
+
+// String names the query in messages, as in "pods in kube-system with tier=control-plane".
+func (q Query) String() string {
+	s := strings.TrimSpace(q.Resource.Name + " " + q.Name)
+	if q.Namespace != "" {
+		s += " in " + q.Namespace
+	}
+	if q.Labels != "" {
+		s += " with " + q.Labels
+	}
+	return s
+}
+
+func (c *Client) request(q Query) *rest.Request {
+	prefix := "/api/v1"
+	if q.Resource.Group != "" {
+		prefix = "/apis/" + q.Resource.Group + "/v1"
+	}
+	return c.rest.Get().MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
+}
+
+// collection is the request for a list or watch. A name goes into the
+// selector, which is the only form that RBAC's resourceNames permit.
+func (c *Client) collection(q Query) *rest.Request {
+	r := c.request(q)
+	if q.Labels != "" {
+		r.Param("labelSelector", q.Labels)
+	}
+	if q.Name != "" {
+		r.Param("fieldSelector", "metadata.name="+q.Name)
+	} else if q.Fields != "" {
+		r.Param("fieldSelector", q.Fields)
+	}
+	return r
+}
+
+// Get reads one object. Unlike a list, this is always answered from etcd.
+func Get[O Object](ctx context.Context, c *Client, q Query) (O, error) {
+	object, err := c.request(q).Name(q.Name).Do(ctx).Get()
+	if err != nil {
+		var none O
+		return none, withRule(err, Query{Resource: q.Resource, Namespace: q.Namespace}.rule("get"))
+	}
+	return as[O](object)
+}
+
+// First reads the first object that the query selects, or reports that there is none.
+func First[O Object](ctx context.Context, c *Client, q Query) (first O, found bool, err error) {
+	_, err = page(ctx, c.collection(q).Param("limit", "1"), func(o O) { first, found = o, true })
+	return first, found, withRule(err, q.rule("list"))
+}
+
+// list makes a consistent read, page by page, and returns its resource version.
+func list[O Object](ctx context.Context, c *Client, q Query, pageTimeout time.Duration, visit func(O)) (uint64, error) {
+	for next := ""; ; {
+		r := c.collection(q).Param("limit", strconv.Itoa(pageSize))
+		if next != "" {
+			r.Param("continue", next)
+		}
+		pageCtx, cancel := context.WithTimeout(ctx, pageTimeout)
+		head, err := page(pageCtx, r, visit)
+		cancel()
+		if err != nil {
+			return 0, withRule(err, q.rule("list", "watch"))
+		}
+		if next = head.GetContinue(); next == "" {
+			return strconv.ParseUint(head.GetResourceVersion(), 10, 64)
+		}
+	}
+}
+
+func page[O Object](ctx context.Context, r *rest.Request, visit func(O)) (metav1.ListInterface, error) {
+	answer, err := r.Do(ctx).Get()
+	if err != nil {
+		return nil, err
+	}
+	err = meta.EachListItem(answer, func(item runtime.Object) error {
+		object, err := as[O](item)
+		if err == nil {
+			visit(object)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return meta.ListAccessor(answer)
+}
+
+// GetPath reads a path that is no watchable resource. The rule is what a refusal asks for.
+func (c *Client) GetPath(ctx context.Context, path, accept string, rule Rule) ([]byte, error) {
+	result := c.rest.Get().MaxRetries(0).AbsPath(path).SetHeader("Accept", accept).Do(ctx)
+	body, _ := result.Raw() // Error has the same failure with the server's own message
+	return body, withRule(result.Error(), rule)
+}
+
+// Create posts an object as JSON, and returns the server's answer. It is for reviews, which store nothing.
+func Create[T any](ctx context.Context, c *Client, path string, object T) (answer T, err error) {
+	body, err := json.Marshal(object)
+	if err != nil {
+		return answer, err
+	}
+	result := c.rest.Post().MaxRetries(0).AbsPath(path).Body(body).
+		SetHeader("Content-Type", runtime.ContentTypeJSON).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
+	if body, err = result.Raw(); err != nil {
+		return answer, result.Error()
+	}
+	err = json.Unmarshal(body, &answer)
+	return answer, err
+}
+
+func as[O Object](object runtime.Object) (O, error) {
+	typed, ok := object.(O)
+	if !ok {
+		return typed, fmt.Errorf("the API server sent a %T where a %T belongs", object, typed)
+	}
+	return typed, nil
+}
+
+// Key names an object within its resource.
+type Key struct{ Namespace, Name string }
+
+func (k Key) String() string { return k.Namespace + "/" + k.Name }
+
+func keyOf(o Object) Key { return Key{o.GetNamespace(), o.GetName()} }
+
+// Version is an object's resource version. Within one history of etcd, a later write has a higher one.
+func Version(o metav1.Object) uint64 {
+	version, _ := strconv.ParseUint(o.GetResourceVersion(), 10, 64) // list rejects a server that has no numbers
+	return version
+}

@@ -1,0 +1,244 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/watch"
+)
+
+// Change is the new state of one object.
+type Change[T any] struct {
+	Key   Key
+	Value T
+	Gone  bool // deleted, or of no interest
+}
+
+// Update is what a watch has learned. Either part may be as before.
+type Update[T any] struct {
+	Changes []Change[T]
+	Sight   Sight
+}
+
+// Needs is how closely a sink wants its watch checked.
+type Needs struct {
+	// Close asks for a check every few seconds, not every minute. It needs the get verb.
+	Close bool
+	// ConfirmAt, unless zero, asks for a read of every object that starts no earlier.
+	ConfirmAt time.Time
+}
+
+// Sink takes the updates of one watch, one at a time.
+type Sink[T any] interface {
+	Apply(Update[T])
+	Needs() Needs
+}
+
+// Watch keeps the sink told of the selected objects until the context ends.
+// Only what reduce returns is kept in memory.
+//
+// It stands in for client-go's reflector, which hides most failures, backs off
+// for up to a minute, starts from a cached list, and trusts a silent stream.
+func Watch[O Object, T any](ctx context.Context, c *Client, q Query, reduce func(O) (T, bool), sink Sink[T]) {
+	w := &watcher[O, T]{client: c, query: q, reduce: reduce, sink: sink}
+	var pause time.Duration
+	for {
+		began, recovery := time.Now(), c.recovery()
+		err := w.session(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		w.failed(err)
+		if w.sight.Checked.After(began) && time.Since(began) > closeInterval {
+			pause = 0
+		}
+		pause = backOff(pause, w.needs.Close)
+		if !sleep(ctx, pause, recovery) {
+			return
+		}
+	}
+}
+
+type watcher[O Object, T any] struct {
+	client *Client
+	query  Query
+	reduce func(O) (T, bool)
+	sink   Sink[T]
+
+	needs    Needs
+	sight    Sight
+	versions map[Key]uint64
+	version  uint64 // how far the stream has come
+	newest   Key    // the object written last
+	heard    bool   // an event came since the last check began
+	failing  bool   // the last read failed
+	slow     bool   // the last read was slow
+	logged   bool   // the present trouble has been logged
+}
+
+type event[O Object] struct {
+	object  O
+	deleted bool
+	err     error
+}
+
+var errStreamEnded = errors.New("the watch ended")
+
+// session lists, then follows and checks one stream until anything goes wrong.
+func (w *watcher[O, T]) session(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w.needs = w.sink.Needs()
+	if err := w.relist(ctx); err != nil {
+		w.failing = true
+		return err
+	}
+	events := make(chan event[O])
+	go w.stream(ctx, w.version, events)
+
+	var (
+		results = make(chan check, 1)
+		running bool   // a check is being read, or waits for the stream
+		waiting *check // it has been read, and the stream is behind it
+		timer   = time.NewTimer(w.untilCheck())
+	)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case e := <-events:
+			if e.err != nil {
+				return e.err
+			}
+			w.receive(e)
+			if !w.needs.Close && !running {
+				timer.Reset(w.untilCheck()) // the event may have brought the first lock
+			}
+		case <-timer.C:
+			if waiting != nil {
+				return errDisagrees
+			}
+			if wait := w.untilCheck(); wait > 0 {
+				timer.Reset(wait)
+				continue
+			}
+			running = true
+			go func(c check) { results <- w.read(ctx, c) }(w.planCheck())
+		case result := <-results:
+			if result.err != nil {
+				w.failing = w.failing || !errors.Is(result.err, errDisagrees)
+				return result.err
+			}
+			waiting = &result
+			timer.Reset(catchUp)
+		}
+		if waiting != nil && w.agrees(waiting) {
+			w.succeeded(waiting.started, waiting.whole, nil)
+			running, waiting = false, nil
+			timer.Reset(w.untilCheck())
+		}
+	}
+}
+
+// stream sends the events after a version, and then the reason why there are no more.
+func (w *watcher[O, T]) stream(ctx context.Context, after uint64, events chan<- event[O]) {
+	send := func(e event[O]) bool {
+		select {
+		case events <- e:
+			return e.err == nil
+		case <-ctx.Done():
+			return false
+		}
+	}
+	stream, err := w.client.collection(w.query).
+		Param("watch", "true").Param("resourceVersion", strconv.FormatUint(after, 10)).Watch(ctx)
+	if err != nil {
+		send(event[O]{err: withRule(err, w.query.rule("list", "watch"))})
+		return
+	}
+	defer stream.Stop()
+	for e := range stream.ResultChan() {
+		object, err := as[O](e.Object)
+		if e.Type == watch.Error {
+			err = errors.Join(errStreamEnded, apierrors.FromObject(e.Object))
+		}
+		if e.Type != watch.Bookmark && !send(event[O]{object, e.Type == watch.Deleted, err}) {
+			return
+		}
+	}
+	send(event[O]{err: errStreamEnded})
+}
+
+func (w *watcher[O, T]) receive(e event[O]) {
+	key, version := keyOf(e.object), Version(e.object)
+	if version <= w.version {
+		return // a replay
+	}
+	w.version, w.heard = version, true
+	change := Change[T]{Key: key, Gone: true}
+	if e.deleted {
+		delete(w.versions, key)
+		if key == w.newest {
+			w.newest = newest(w.versions)
+		}
+	} else {
+		w.versions[key], w.newest = version, key
+		change = w.change(e.object)
+	}
+	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Sight: w.sight})
+}
+
+func (w *watcher[O, T]) change(object O) Change[T] {
+	value, ok := w.reduce(object)
+	return Change[T]{Key: keyOf(object), Value: value, Gone: !ok}
+}
+
+func (w *watcher[O, T]) succeeded(started time.Time, whole bool, changes []Change[T]) {
+	now := time.Now()
+	// Only the first slow read counts as trouble, or a slow server would suspend expiry for good.
+	slow := now.Sub(started) > slowRead
+	if w.failing || (w.sight.Synced() && !w.sight.Up(now)) || (slow && !w.slow) {
+		w.sight.Recovered = now
+	}
+	if w.failing && w.needs.Close {
+		w.client.announceRecovery()
+	}
+	if w.logged && w.sight.Err == nil { // a list and then a check have passed
+		w.client.logger.Info("Watching again", "objects", w.query.String())
+		w.logged = false
+	}
+	w.failing, w.slow = false, slow
+	w.sight = w.sight.Succeeded(started, w.interval())
+	if whole {
+		w.sight.Confirmed = started
+	}
+	w.sink.Apply(Update[T]{Changes: changes, Sight: w.sight})
+}
+
+func (w *watcher[O, T]) failed(err error) {
+	switch {
+	case errors.Is(err, errStreamEnded):
+		return // ordinary; if it means trouble, the next list will say so
+	case errors.Is(err, errDisagrees):
+		w.client.reconnect(looseTimeout)
+	case timedOut(err):
+		w.client.reconnect(0)
+	}
+	if !w.logged {
+		w.client.logger.Warn("Cannot watch; trying again", "objects", w.query.String(), "err", err)
+		w.logged = true
+	}
+	w.sight = w.sight.Failed(time.Now(), err)
+	w.sink.Apply(Update[T]{Sight: w.sight})
+}
+
+func (w *watcher[O, T]) interval() time.Duration {
+	if w.needs.Close {
+		return closeInterval
+	}
+	return looseInterval
+}
