@@ -1,0 +1,301 @@
+groups:
+- name: "control-plane-elections"
+  rules:
+  - alert: "ControlPlaneNoLeader"
+    annotations:
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 2m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanenoleader"
+      summary: "A core control-plane component has no leader."
+    expr: |
+      (
+        max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component=~"kube-scheduler|kube-controller-manager"}) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component) (ALERTS{alertname="ControlPlaneNoLeader", alertstate="firing", severity="critical"})
+        and on (cluster, component) (last_over_time(control_plane_has_leader{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_has_leader{job="control-plane-exporter"})
+        unless on (cluster) max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
+      )
+    for: "2m"
+    labels:
+      severity: "critical"
+  - alert: "ControlPlaneControllerNoLeader"
+    annotations:
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 10m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanecontrollernoleader"
+      summary: "A controller has no leader."
+    expr: |
+      (
+        max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager"}) == 0
+        unless on (cluster, component)
+        time() - max by (cluster, component) (control_plane_leader_renew_timestamp_seconds{job="control-plane-exporter"}) > 86400
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component) (ALERTS{alertname="ControlPlaneControllerNoLeader", alertstate="firing", severity="warning"})
+        and on (cluster, component) (last_over_time(control_plane_has_leader{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_has_leader{job="control-plane-exporter"})
+        unless on (cluster) max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneSplitBrain"
+    annotations:
+      description: "Several instances of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} act as its leader:{{ range printf `max by (instance) (leader_election_master_status{job=~\"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler\", cluster=%q, name=%q}) == 1` $labels.cluster $labels.component | query | sortByLabel \"instance\" }} {{ .Labels.instance }}{{ end }}{{ range printf `max by (holder) (control_plane_unelected_info{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} {{ .Labels.holder }}{{ end }}"
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanesplitbrain"
+      summary: "Several instances of one component are active at once."
+    expr: |
+      (
+        max by (cluster, component) (label_replace(
+          count by (cluster, job, name) (
+            max by (cluster, job, name, instance) (leader_election_master_status{job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler"}) == 1
+          ),
+        "component", "$1", "name", "(.*)")) > 1
+        or
+        count by (cluster, component) (
+          max by (cluster, component, holder, holder_instance) (control_plane_unelected_info{job="control-plane-exporter"})
+        ) > 1
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component) (ALERTS{alertname="ControlPlaneSplitBrain", alertstate="firing", severity="critical"})
+        and on (cluster, component) (last_over_time(control_plane_unelected_info{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_unelected_info{job="control-plane-exporter"})
+      )
+    for: "5m"
+    labels:
+      severity: "critical"
+- name: "control-plane-flapping"
+  rules:
+  - alert: "ControlPlaneLeaderFlapping"
+    annotations:
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} changed leader over 3 times in an hour, or over 8 times in a day."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneleaderflapping"
+      summary: "A component keeps changing its leader."
+    expr: |
+      # What one process saw. floor() undoes the extrapolation of increase().
+      max by (cluster, component) (
+        floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1h]))
+        unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1h]) > 0
+      ) > 3
+      or
+      # Across restarts and rollouts: the rises of the highest counter, step by step.
+      sum_over_time((
+        max by (cluster, component) (
+          control_plane_leader_observed_transitions_total{job="control-plane-exporter"} and control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m
+          unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 1m
+        ) - max by (cluster, component) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m) > 0
+      )[1h:1m]) > 3
+      or
+      # What one process saw. floor() undoes the extrapolation of increase().
+      max by (cluster, component) (
+        floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1d]))
+        unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1d]) > 0
+      ) > 8
+      or
+      # Across restarts and rollouts: the rises of the highest counter, step by step.
+      sum_over_time((
+        max by (cluster, component) (
+          control_plane_leader_observed_transitions_total{job="control-plane-exporter"} and control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m
+          unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 5m
+        ) - max by (cluster, component) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m) > 0
+      )[1d:5m]) > 8
+    for: "1m"
+    labels:
+      severity: "warning"
+- name: "control-plane-targets"
+  rules:
+  - alert: "ControlPlaneEtcdNoQuorum"
+    annotations:
+      description: "{{ $value | humanizePercentage }} of the members of {{ $labels.job }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} are down or see no leader."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneetcdnoquorum"
+      summary: "An etcd cluster has lost quorum."
+    expr: |
+      count by (cluster, job) (
+        max by (cluster, job, instance) (
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          or on (cluster, job) up{job=~"kube-etcd.*"}
+        )
+        and on (cluster, job, instance) (up{job=~"kube-etcd.*"} == 0 or etcd_server_has_leader{job=~"kube-etcd.*"} == 0)
+      ) / count by (cluster, job) (
+        max by (cluster, job, instance) (
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          or on (cluster, job) up{job=~"kube-etcd.*"}
+        )
+      ) >= 0.5
+      # An etcd that never answered says nothing about its quorum.
+      and on (cluster, job) (
+        max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
+        or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
+      )
+    for: "2m"
+    labels:
+      severity: "critical"
+  - alert: "ControlPlaneTargetDown"
+    annotations:
+      description: "{{ $labels.job }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} fails its scrapes, or its static pod is gone."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanetargetdown"
+      summary: "A control-plane target is down."
+    expr: |
+      (
+        max by (cluster, component, job, instance, target_node) (
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", route!="none"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          and on (cluster, job, instance) up == 0
+          or
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem="missing"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+        )
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetDown", alertstate="firing", severity="warning"})
+        and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneTargetNotScraped"
+    annotations:
+      description: "{{ $labels.job }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} is listed, but no scrape job picks it up."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanetargetnotscraped"
+      summary: "Prometheus does not scrape a control-plane target."
+    expr: |
+      (
+        max by (cluster, component, job, instance, target_node) (
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem!="loopback"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+        ) unless on (cluster, job, instance) up
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="warning"})
+        and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneTargetNotScraped"
+    annotations:
+      description: "{{ $labels.job }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} listens only on loopback. Turn on the relay to scrape it."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanetargetnotscraped"
+      summary: "Prometheus does not scrape a control-plane target."
+    expr: |
+      (
+        max by (cluster, component, job, instance, target_node) (
+          label_replace(label_replace(
+            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem="loopback"}),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+        ) unless on (cluster, job, instance) up
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="info"})
+        and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "info"
+- name: "control-plane-autoscaler"
+  rules:
+  - alert: "ControlPlaneNodesNotRegistering"
+    annotations:
+      description: "Node group {{ $labels.node_group }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has machines that do not register as Nodes."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanenodesnotregistering"
+      summary: "New machines do not join the cluster."
+    expr: |
+      (
+        (
+          max by (cluster, node_group) (control_plane_autoscaler_target_nodes{job="control-plane-exporter"} > control_plane_autoscaler_registered_nodes{job="control-plane-exporter"})
+          unless
+          max by (cluster, node_group) (control_plane_autoscaler_registered_nodes{job="control-plane-exporter"})
+          > min by (cluster, node_group) (min_over_time(control_plane_autoscaler_registered_nodes{job="control-plane-exporter"}[10m]))
+          or
+          max by (cluster, node_group) (control_plane_autoscaler_nodes{job="control-plane-exporter", state="long_unregistered"}) > 0
+        )
+        # A stopped autoscaler leaves its last status behind.
+        unless on (cluster)
+        time() - max by (cluster) (control_plane_autoscaler_status_timestamp_seconds{job="control-plane-exporter"}) > 600
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, node_group) (ALERTS{alertname="ControlPlaneNodesNotRegistering", alertstate="firing", severity="warning"})
+        and on (cluster) (last_over_time(control_plane_autoscaler_registered_nodes{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_autoscaler_registered_nodes{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+- name: "control-plane-relay"
+  rules:
+  - alert: "ControlPlaneRelayFailing"
+    annotations:
+      description: "The relay at {{ $labels.instance }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} cannot set up TLS with {{ $labels.upstream }}: {{ $labels.reason }}."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanerelayfailing"
+      summary: "A relay cannot set up TLS with its upstream."
+    expr: |
+      sum by (cluster, instance, upstream, reason) (
+        rate(control_plane_relay_upstream_errors_total{job="control-plane-relay", reason=~"untrusted_ca|wrong_name|expired_certificate|certificate_rejected"}[5m])
+      ) > 0
+    for: "10m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneRelayCertificateExpiring"
+    annotations:
+      description: "The certificate that the relay at {{ $labels.instance }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} shows to {{ $labels.upstream }} {{ if gt $value 0.0 }}expires in {{ $value | humanizeDuration }}{{ else }}has expired{{ end }}."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanerelaycertificateexpiring"
+      summary: "The etcd client certificate that a relay uses is about to expire."
+    expr: |
+      min by (cluster, instance, upstream) (control_plane_relay_client_cert_expiry_timestamp_seconds{job="control-plane-relay"})
+      - time() < 604800
+    for: "5m"
+    labels:
+      severity: "warning"
+- name: "control-plane-exporter"
+  rules:
+  - alert: "ControlPlaneAPIUnreachable"
+    annotations:
+      description: "No replica of control-plane-exporter{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has been able to read Leases from the API server for 5m. Who leads is unknown."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneapiunreachable"
+      summary: "The Kubernetes API does not answer."
+    expr: |
+      (
+        max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster) (ALERTS{alertname="ControlPlaneAPIUnreachable", alertstate="firing", severity="critical"})
+        and on (cluster) (last_over_time(control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}[2m]) unless on (cluster) control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"})
+      )
+    for: "5m"
+    labels:
+      severity: "critical"
+  - alert: "ControlPlaneExporterDown"
+    annotations:
+      description: "No replica of control-plane-exporter{{ with $labels.cluster }} in cluster {{ . }}{{ end }} is up. Its alerts cannot fire, and the target list is frozen."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneexporterdown"
+      summary: "No replica of control-plane-exporter is up."
+    expr: |
+      count by (cluster) (last_over_time(up{job="control-plane-exporter"}[1d]) or absent_over_time(up{job="control-plane-exporter"}[1d]))
+      unless on (cluster) up{job="control-plane-exporter"} == 1
+    for: "5m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneExporterDegraded"
+    annotations:
+      description: "control-plane-exporter{{ with $labels.cluster }} in cluster {{ . }}{{ end }} {{ if $labels.source_name }}cannot read its source {{ $labels.source_name }}{{ else if $labels.reason }}ignores some locks (reason: {{ $labels.reason }}){{ else }}could not reload its config file, and keeps the old one{{ end }}."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneexporterdegraded"
+      summary: "control-plane-exporter sees only part of the control plane."
+    expr: |
+      (
+        max by (cluster, source_name) (control_plane_exporter_source_up{job="control-plane-exporter"}) == 0
+        unless on (cluster) max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
+        or
+        max by (cluster, reason) (control_plane_exporter_locks_ignored{job="control-plane-exporter"}) > 0
+        or
+        min by (cluster) (control_plane_exporter_config_last_reload_successful{job="control-plane-exporter"}) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        max by (cluster, source_name, reason) (ALERTS{alertname="ControlPlaneExporterDegraded", alertstate="firing", severity="warning"})
+        and on (cluster) (last_over_time(control_plane_exporter_source_up{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_exporter_source_up{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "warning"

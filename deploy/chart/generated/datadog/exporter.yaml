@@ -1,0 +1,24 @@
+# The exporter as one cluster check: conf.d/openmetrics.yaml of the Cluster Agent.
+# docs/datadog.md says why these metrics and not the others.
+cluster_check: true
+init_config: {}
+instances:
+  - openmetrics_endpoint: http://control-plane-exporter.control-plane-exporter.svc:10290/metrics
+    namespace: control_plane
+    # The default of 2000 would drop series without a word from about 300 locks on.
+    max_returned_metrics: 40000
+    # A counter is named without _total, and arrives with .count.
+    metrics:
+      - control_plane_has_leader: has_leader
+      - control_plane_leader: leader
+      - control_plane_leader_observed_transitions: leader.observed_transitions
+      - control_plane_leader_last_failover_seconds: leader.last_failover_seconds
+      - control_plane_leaderless_seconds: leaderless_seconds
+      - control_plane_unelected_info: unelected_info
+      - control_plane_target_info: target_info
+      - control_plane_autoscaler_nodes: autoscaler.nodes
+      - control_plane_autoscaler_target_nodes: autoscaler.target_nodes
+      - control_plane_autoscaler_registered_nodes: autoscaler.registered_nodes
+      - control_plane_exporter_source_up: exporter.source_up
+      - control_plane_exporter_locks_ignored: exporter.locks_ignored
+      - control_plane_exporter_config_last_reload_successful: exporter.config_last_reload_successful

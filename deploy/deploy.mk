@@ -1,0 +1,24 @@
+# A chart's version must be semantic, which `git describe` need not be.
+CHART_VERSION := $(shell sed -n 's/^appVersion: //p' deploy/chart/Chart.yaml)
+DIST_VERSION := $(if $(filter file,$(origin VERSION)),$(CHART_VERSION),$(VERSION))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+.PHONY: generate-deploy lint-deploy dist test-cluster
+generate: generate-deploy
+lint: lint-deploy
+
+generate-deploy: $(HELM) ## Copy the mixin and examples into the chart, and render deploy/manifests
+	HELM=$(HELM) deploy/generate.sh deploy
+
+lint-deploy: $(HELM) ## Check the chart, and its copies and deploy/manifests for drift
+	$(HELM) lint --strict --quiet deploy/chart
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && cp -R deploy "$$fresh" && \
+		HELM=$(HELM) deploy/generate.sh "$$fresh/deploy" && \
+		{ diff -ru deploy "$$fresh/deploy" || { echo 'deploy/ is out of date: run make generate.' >&2; exit 1; }; }
+
+dist: $(HELM) ## Write archives, the packaged chart and checksums to dist/
+	HELM=$(HELM) VERSION=$(DIST_VERSION) REVISION=$(REVISION) deploy/dist.sh $(PLATFORMS)
+
+test-cluster: $(HELM) $(TOOLS)/prometheus ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
+	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' \
+		go test -count=1 -v -tags cluster -run '^TestCluster$$' ./internal/deploytest

@@ -1,0 +1,30 @@
+# Adds the exporter to Prometheus' pod, where it needs no Service, DNS or
+# network to be reached. Prometheus' config then names 127.0.0.1:10290.
+#   kubectl patch statefulset prometheus --patch-file patch.yaml
+spec:
+  template:
+    spec:
+      containers:
+        # No probes: a sidecar that is not ready would take Prometheus out of its Service.
+        - name: control-plane-exporter
+          image: control-plane-exporter:0.1.0
+          args:
+            - serve
+            - --web.listen-address=127.0.0.1:10290
+            - --sd.file=/var/lib/control-plane-exporter/targets.json
+          resources:
+            requests: {cpu: 10m, memory: 48Mi}
+          securityContext:
+            runAsNonRoot: true
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+            - name: control-plane-exporter
+              mountPath: /var/lib/control-plane-exporter
+      volumes:
+        - name: control-plane-exporter
+          emptyDir: {}

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# generate.sh DIR writes DIR/chart/generated and DIR/manifests. Run it through
+# `make generate`; `make lint` points it at a copy and compares.
+set -euo pipefail
+out=$1
+
+# Helm reads no file outside the chart, so the chart carries copies.
+files=$out/chart/generated
+rm -rf "$files" "$out/manifests"
+mkdir -p "$files"/{dashboards,datadog}
+cp mixin/generated/alerts.yaml deploy/examples/prometheus/prometheus.yml "$files"
+cp mixin/generated/dashboards/*.json "$files/dashboards"
+cp deploy/examples/datadog/{exporter,relay}.yaml "$files/datadog"
+
+# render DIR POD_SECURITY_LEVEL HELM_FLAG... writes one whole install.
+render() {
+  local dir=$1 level=$2 name=control-plane-exporter
+  shift 2
+  mkdir -p "$dir"
+  # With no extension kustomize still finds it, and `kubectl apply -f DIR` passes over it.
+  cat >"$dir/Kustomization" <<YAML
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - $name.yaml
+YAML
+  {
+    cat <<YAML
+# Written by \`make generate\` from deploy/chart. Do not edit.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: $name
+  labels:
+    pod-security.kubernetes.io/enforce: $level
+YAML
+    # Helm's versions differ in the blank lines that they leave.
+    "$HELM" template "$name" "$out/chart" --namespace "$name" "$@" | sed '/^$/d; /^# Source: /d'
+  } >"$dir/$name.yaml"
+}
+
+render "$out/manifests" restricted
+render "$out/manifests/relay" privileged --set relay.enabled=true
+render "$out/manifests/relay-etcd-certs" privileged --set relay.enabled=true,relay.etcdCerts.enabled=true
