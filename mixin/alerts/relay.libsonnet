@@ -5,7 +5,7 @@ function(lib) [
     'for': lib.vars.relayFailingFor,
     query:: |||
       sum by (%(cluster)s, instance, upstream, reason) (
-        rate(control_plane_relay_upstream_errors_total{%(relay)s, reason=~"untrusted_ca|wrong_name|expired_certificate|certificate_rejected"}[5m])
+        rate(control_plane_relay_upstream_errors_total{%(relay)s, reason=~"untrusted_ca|wrong_name|expired_certificate|certificate_rejected|no_credential"}[5m])
       ) > 0
     |||,
     summary:: 'A relay cannot set up TLS with its upstream.',

@@ -41,6 +41,7 @@ function(config) {
       schemaVersion: 39,
       graphTooltip: 1,
       refresh: '30s',
+      annotations: { list: [] },
       time: { from: 'now-6h', to: 'now' },
       panels: std.mapWithIndex(function(i, panel) panel { id: i + 1 }, placed),
       templating: { list: [

@@ -13,7 +13,7 @@ t.suite('RelayFailing', [errors('untrusted_ca', '0x20')], [
     firing: { '10': [], '11': [etcd { reason: reason }] },
     says: 'The relay at 192.0.2.1:10291%s cannot set up TLS with kube-etcd: ' + reason + '.',
   }
-  for reason in ['untrusted_ca', 'wrong_name', 'expired_certificate', 'certificate_rejected']
+  for reason in ['untrusted_ca', 'wrong_name', 'expired_certificate', 'certificate_rejected', 'no_credential']
 ] + [
   { name: 'once, in a rotation', series: [errors('untrusted_ca', '0 1x20')], firing: { '11': [], '20': [] } },
   { name: 'the component is down', series: [errors('refused', '0+4x20'), errors('timeout', '0+4x20')], firing: { '20': [] } },
