@@ -87,7 +87,7 @@ func (s *State) judge(now time.Time, el *election, contest Contest, starting boo
 	switch {
 	case judged.Verdict != Live && contest == AllUnelected:
 		judged.Verdict, judged.Why = Unelected, "No instance takes part in an election, so this lock is a leftover."
-	case judged.Verdict == Vacant && (starting || contest == NotYetKnown):
+	case judged.Verdict == Vacant && (starting || contest == NotYetKnown && now.Before(s.firstSeen.Add(2*startWait))):
 		judged.Verdict, judged.Why = Unknown, "Still reading the cluster."
 	}
 	return judged, true

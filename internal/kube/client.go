@@ -36,6 +36,8 @@ type Options struct {
 
 // Client is one connection to the API server, shared by every watch.
 type Client struct {
+	// Host is the API server's URL.
+	Host string
 	// Namespace is the pod's own, or that of the kubeconfig's context.
 	Namespace string
 	// Token and TokenFile hold the client's bearer token, if it uses one. The file wins.
@@ -57,6 +59,7 @@ func NewClient(opts Options, logger *slog.Logger) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
+		Host:      cfg.Host,
 		Namespace: namespace,
 		Token:     cfg.BearerToken,
 		TokenFile: cfg.BearerTokenFile,
