@@ -1,0 +1,58 @@
+.DEFAULT_GOAL := help
+export CGO_ENABLED := 0
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+REVISION ?= $(shell git rev-parse HEAD 2>/dev/null || echo unknown)
+LDFLAGS := -s -w -X github.com/prometheus/common/version.Version=$(VERSION) \
+	-X github.com/prometheus/common/version.Revision=$(REVISION)
+BINARY := $(CURDIR)/bin/control-plane-exporter
+BUILD_TAGS := cluster,consumers,versions
+# The race detector needs a C compiler.
+RACE ?= $(if $(shell command -v $$(go env CC)),-race)
+GO_TEST := CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -count=1 -timeout=20m
+
+include internal/tools/tools.mk
+
+.PHONY: help build generate lint lint-go test test-consumers test-versions demo
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z][a-z0-9-]*:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST) | sort
+
+build: ## Build bin/control-plane-exporter
+	go build -ldflags '$(LDFLAGS)' -o $(BINARY) ./cmd/control-plane-exporter
+
+generate: ## Rewrite every generated file
+
+lint: lint-go ## Check style, formatting, go.mod and generated files
+
+lint-go: $(GOLANGCI_LINT)
+	go mod tidy -diff
+	go vet -tags $(BUILD_TAGS) ./...
+	$(GOLANGCI_LINT) run
+
+test: tools ## Run the unit tests, and the end-to-end tests on real programs
+	$(GO_TEST) ./...
+
+# Only the tests in files with the tag: the others of their packages ran in `test`.
+CONSUMER_FILES = $(shell grep -rl --include='*_test.go' '^//go:build consumers' cmd collector discovery internal)
+test-consumers: tools ## Run the tests that need system packages (see .ci/run)
+	$(GO_TEST) -tags consumers \
+		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\)(t .*/\1/p' $(CONSUMER_FILES) | paste -sd '|'))$$" \
+		$(addprefix ./,$(sort $(dir $(CONSUMER_FILES))))
+
+OLD_KUBERNETES := $(foreach v,1.17.5 1.22.4 1.34.3,$(call conda,kubernetes-server=$(v)))
+test-versions: ## Run a failover on Kubernetes 1.17, 1.22, 1.34 and 1.37 (needs micromamba)
+test-versions: $(addsuffix /.done,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE)) $(TOOLS)/etcd
+	KUBERNETES_DIRS='$(addsuffix /bin,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE))' \
+		go test -count=1 -timeout=20m -v -tags versions -run '^TestVersions$$' ./internal/e2e
+
+DEMO_SECONDS ?= 0
+demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local control plane; DEMO_SECONDS=90 ends by itself
+	@echo "Building the exporter and the demo (the first time, about 2 min on two cores)"
+	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/lab/demo
+	@LAB_PATH='$(CURDIR)/.cache/demo:$(subst $() ,:,$(addsuffix /bin,$(DEMO_SETS)))' \
+		exec .cache/demo/demo -duration=$(DEMO_SECONDS)s
+
+-include deploy/deploy.mk
+-include mixin/mixin.mk
+-include internal/bench/bench.mk
