@@ -76,7 +76,7 @@ func watch[O kube.Object, T any](r *readers, name string, q kube.Query, reduce f
 	cache := cacheOf(r, readerKey{query: q}, func(ctx context.Context, cache *kube.Cache[T]) { kube.Watch(ctx, r.client, q, reduce, cache) })
 	items, sight := cache.Read()
 	required := name == "pods" || name == "nodes"
-	if required || len(items) > 0 || !sight.Synced() {
+	if _, refused := kube.MissingRule(sight.Err); required || refused || len(items) > 0 || !sight.Synced() {
 		r.sources = append(r.sources, source{name, cache})
 	}
 	r.unwatched = r.unwatched || !sight.Settled()

@@ -22,6 +22,18 @@ type Exporter struct {
 	Relays     []Relay    `yaml:"relays"`
 }
 
+// SetDirectory makes relative paths start at the config file's folder, as they do in Prometheus.
+func (e *Exporter) SetDirectory(dir string) {
+	for _, targets := range e.Targets {
+		for i := range targets.Files {
+			targets.Files[i].SetDirectory(dir)
+		}
+	}
+	for i := range e.Relays {
+		e.Relays[i].TLS.SetDirectory(dir)
+	}
+}
+
 // Elections chooses and names the locks.
 type Elections struct {
 	Include              []Pattern   `yaml:"include"`

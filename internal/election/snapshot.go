@@ -14,7 +14,7 @@ const startWait = 10 * time.Second
 // Contest is what a component's own instances show of its election.
 type Contest int
 
-// The contests. The zero value is for a component with no known instance.
+// The contests. Of several instances the highest counts.
 const (
 	NoInstances Contest = iota
 	NotYetKnown
@@ -25,6 +25,7 @@ const (
 
 // Snapshot is every election at one instant. It shares nothing that changes.
 type Snapshot struct {
+	Time       time.Time
 	Elections  []Election // core first, then by name
 	Unreadable []Lock
 	OverLimit  int
@@ -48,7 +49,7 @@ type Election struct {
 
 // Snapshot judges every election at the given time.
 func (s *State) Snapshot(now time.Time, contest func(component string) Contest) Snapshot {
-	snapshot := Snapshot{OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.rules.scanned}
+	snapshot := Snapshot{Time: now, OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.rules.scanned}
 	starting := false
 	for query, f := range s.feeds {
 		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: sourceName(query), Sight: f.sight})

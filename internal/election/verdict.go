@@ -18,8 +18,8 @@ const (
 )
 
 const (
-	// abandonedAfter is an age that no wrong clock or time zone explains.
-	abandonedAfter = 24 * time.Hour
+	// AbandonedAfter is an age that no wrong clock or time zone explains.
+	AbandonedAfter = 24 * time.Hour
 	// grace is how long a lock stays live while its expiry awaits proof, and
 	// how long its holder gets to renew once the API server answers again.
 	grace = 8 * time.Second
@@ -53,7 +53,7 @@ type entry struct {
 func (e *entry) meet(now time.Time) {
 	e.changed, e.timely, e.observed, e.owner = now, false, false, Owner{}
 	age := now.Sub(e.Renewed)
-	e.expired = !e.Renewed.IsZero() && age > abandonedAfter
+	e.expired = !e.Renewed.IsZero() && age > AbandonedAfter
 	e.doubtful = !e.expired && age.Abs() > e.Duration
 }
 

@@ -1,0 +1,78 @@
+// Command control-plane-exporter tells who leads a Kubernetes control plane, and where to scrape it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/prometheus/common/promslog"
+	promslogflag "github.com/prometheus/common/promslog/flag"
+	"github.com/prometheus/common/version"
+	"k8s.io/klog/v2"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
+)
+
+const program = "control-plane-exporter"
+
+type command struct {
+	name string
+	run  func(ctx context.Context, logger *slog.Logger) error
+}
+
+type commonFlags struct {
+	kube        kube.Options
+	configFile  string
+	configCheck bool
+}
+
+// exitError ends the program with a code, and with a message only if it has a cause.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if err == nil {
+		return
+	}
+	exit := exitError{1, err}
+	if errors.As(err, &exit); exit.cause != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", program, text.Printable(strings.Join(strings.Fields(err.Error()), " ")))
+	}
+	os.Exit(exit.code)
+}
+
+func run(ctx context.Context, args []string) error {
+	app := kingpin.New(program, "Tells who leads a Kubernetes control plane, and where to scrape it.")
+	app.UsageWriter(os.Stdout).Version(version.Print(program)).HelpFlag.Short('h')
+	var common commonFlags
+	app.Flag("kubeconfig", "Kubeconfig file. Default: the pod's own cluster, else as for kubectl.").PlaceHolder("FILE").StringVar(&common.kube.Kubeconfig)
+	app.Flag("context", "Context in the kubeconfig.").PlaceHolder("NAME").StringVar(&common.kube.Context)
+	app.Flag("config.file", "Optional config file. It is read again when it changes, and on SIGHUP.").PlaceHolder("FILE").StringVar(&common.configFile)
+	app.Flag("config.check", "Check the config file and exit.").BoolVar(&common.configCheck)
+	var logConfig promslog.Config
+	promslogflag.AddFlags(app, &logConfig)
+	commands := []command{newServeCommand(app, &common), newStatusCommand(app, &common), newRelayCommand(app, &common)}
+
+	name, err := app.Parse(args)
+	if err != nil {
+		return exitError{2, fmt.Errorf("%w; see --help", err)}
+	}
+	klog.SetSlogLogger(slog.New(slog.DiscardHandler)) // client-go logs only what its callers also get as errors
+	return commands[slices.IndexFunc(commands, func(c command) bool { return c.name == name })].run(ctx, promslog.New(&logConfig))
+}

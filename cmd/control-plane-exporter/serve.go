@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/prometheus/exporter-toolkit/web/kingpinflag"
+
+	"github.com/control-plane-exporter/control-plane-exporter/discovery"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
+)
+
+func newServeCommand(app *kingpin.Application, common *commonFlags) command {
+	cmd := app.Command("serve", "Export leaders at /metrics and targets at /sd.").Default()
+	options := discoveryFlags(cmd)
+	cmd.Flag("probe", "Probe targets and ask relays. With --no-probe, only the API is dialled.").Default("true").BoolVar(&options.Probe)
+	cmd.Flag("sd.file", "File that keeps the targets across a restart in an outage.").PlaceHolder("FILE").StringVar(&options.File)
+	webFlags := kingpinflag.AddFlags(cmd, ":10290")
+	return command{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
+		if common.configCheck {
+			return checkConfig[config.Exporter](common.configFile)
+		}
+		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Discovery: *options}, webFlags, logger)
+	}}
+}
+
+func discoveryFlags(cmd *kingpin.CmdClause) *discovery.Options {
+	var options discovery.Options
+	cmd.Flag("discovery.kubelet", "Also list kubelets, for /sd?component=kubelet. This watches every Node.").BoolVar(&options.Kubelets)
+	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. Default: its first.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
+	cmd.Flag("relay.namespace", "Namespace of the relay's pods. Default: this pod's own, else the context's.").PlaceHolder("NAME").StringVar(&options.RelayNamespace)
+	return &options
+}
+
+func checkConfig[T any](path string) error {
+	if path == "" {
+		return errors.New("--config.check has nothing to check; add --config.file")
+	}
+	if _, err := config.Load[T](path); err != nil {
+		return err
+	}
+	_, err := fmt.Printf("%s is valid\n", path)
+	return err
+}

@@ -1,0 +1,23 @@
+package collector
+
+import "github.com/control-plane-exporter/control-plane-exporter/internal/view"
+
+func newExporter(c *collector) subject {
+	var (
+		up          = c.gauge("exporter_source_up", "Whether a watch or other source can see.", "source_name")
+		lastSuccess = c.gauge("exporter_source_last_success_timestamp_seconds", "When a source was last known to be current.", "source_name")
+		blind       = c.counter("exporter_blind_seconds_total", "Time in which the Leases could not be seen.")
+		ignored     = c.gauge("exporter_locks_ignored", "Locks that have no series, by reason.", "reason")
+		reloaded    = c.gauge("exporter_config_last_reload_successful", "Whether the config file in force is the one on disk.")
+	)
+	return func(v view.View, out samples) {
+		for _, source := range v.Sources {
+			out.flag(up, source.Up, source.Name)
+			out.time(lastSuccess, source.LastSuccess, source.Name)
+		}
+		out.value(blind, v.Elections.Blind.Seconds())
+		out.value(ignored, float64(len(v.Elections.Unreadable)), "unreadable")
+		out.value(ignored, float64(v.Elections.OverLimit), "limit")
+		out.flag(reloaded, v.ConfigErr == nil)
+	}
+}

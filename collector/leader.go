@@ -1,0 +1,58 @@
+package collector
+
+import (
+	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+func newLeader(c *collector) subject {
+	const component = "component"
+	var (
+		leader = c.gauge("leader",
+			"1 for the holder of a live lock, 0 for the last holder of one that expired or was released. Absent if unknown.", component, "holder")
+		hasLeader = c.gauge("has_leader", "Whether the component has a leader. Absent if unknown.", component)
+		info      = c.gauge("leader_info", "The component's lock, and the target that its holder is.",
+			component, "holder", "identity", "lock_kind", "lock_namespace", "lock_name", "holder_node", "holder_pod", "holder_instance")
+		transitions = c.counter("leader_transitions_total", "Changes of leader, as the lock itself counts them.", component)
+		observed    = c.counter("leader_observed_transitions_total", "Changes of leader since this process first saw the lock.", component)
+		failover    = c.gauge("leader_last_failover_seconds",
+			"Time from the old holder's last renewal, or its release, to the new holder's first.", component, "from", "to")
+		leaderless = c.counter("leaderless_seconds_total", "Time without a leader, as far as this process could see.", component)
+		acquired   = c.gauge("leader_acquire_timestamp_seconds", "Start of the holder's term, from the record.", component)
+		duration   = c.gauge("leader_lease_duration_seconds", "How long the lock lasts without a renewal.", component)
+		renewed    = c.gauge("leader_renew_timestamp_seconds", "When this process saw the last renewal; before any, the record's time.", component)
+	)
+	return func(v view.View, out samples) {
+		for _, e := range v.Elections.Elections {
+			known := e.Verdict == election.Live || e.Verdict == election.Vacant
+			if known {
+				out.flag(hasLeader, e.Verdict == election.Live, e.Component)
+			}
+			if e.Verdict != election.Unelected {
+				out.value(leaderless, e.Leaderless.Seconds(), e.Component)
+			}
+			out.value(observed, float64(e.Observed), e.Component)
+			lock := e.Lock
+			if lock == nil {
+				continue
+			}
+			if known && lock.Holder != "" {
+				out.flag(leader, e.Verdict == election.Live, e.Component, lock.Holder)
+			}
+			target, _ := v.Discovery.Holder(e.Component, lock.Holder)
+			out.value(info, 1, e.Component, lock.Holder, lock.Identity, string(lock.Kind), lock.Key.Namespace, lock.Key.Name, target.Node, target.Pod, target.Instance)
+			if lock.Counted {
+				out.value(transitions, float64(lock.Transitions), e.Component)
+			}
+			if n := len(e.Handovers); n > 0 && e.Handovers[n-1].Timed {
+				last := e.Handovers[n-1]
+				out.value(failover, last.Gap.Seconds(), e.Component, last.From, last.To)
+			}
+			if lock.Duration > 0 {
+				out.value(duration, lock.Duration.Seconds(), e.Component)
+			}
+			out.time(acquired, lock.Acquired, e.Component)
+			out.time(renewed, lock.Renewed, e.Component)
+		}
+	}
+}

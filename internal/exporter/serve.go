@@ -1,0 +1,96 @@
+package exporter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	versioncollector "github.com/prometheus/client_golang/prometheus/collectors/version"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/prometheus/common/version"
+	"github.com/prometheus/exporter-toolkit/web"
+
+	"github.com/control-plane-exporter/control-plane-exporter/collector"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+)
+
+const shutdownWait = 3 * time.Second
+
+// Serve answers HTTP from the first moment, with or without an API server, until the context ends.
+func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *slog.Logger) error {
+	if err := web.Validate(*flags.WebConfigFile); err != nil {
+		return fmt.Errorf("cannot use the web config: %w; check --web.config.file", err)
+	}
+	e, err := newExporter(options, logger)
+	if err != nil {
+		return err
+	}
+	// Watching starts once the port is ours, so that a port in use is the only line of output.
+	start := sync.OnceFunc(func() {
+		logger.Info("Starting", "version", version.Version, "api", e.client.Host)
+		e.start(ctx)
+	})
+	server := &http.Server{
+		Handler:           e.routes(),
+		ReadHeaderTimeout: 10 * time.Second,
+		WriteTimeout:      time.Minute,
+		IdleTimeout:       5 * time.Minute,
+		BaseContext:       func(net.Listener) context.Context { start(); return context.WithoutCancel(ctx) },
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.ListenAndServe(server, flags, logger) }()
+	select {
+	case err := <-failed:
+		return fmt.Errorf("cannot serve: %w; choose a free address with --web.listen-address", err)
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+func (e *exporter) routes() http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		collector.New(e.view),
+		versioncollector.NewCollector("control_plane_exporter"),
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	podNamespace := ""
+	if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
+		podNamespace = e.client.Namespace
+	}
+	pages := status.NewServer(e.view, podNamespace)
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
+		EnableOpenMetrics: true,
+		ErrorHandling:     promhttp.ContinueOnError, // one bad series costs no other
+		ErrorLog:          slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
+	}))
+	mux.Handle("GET /sd", e.discoverer)
+	mux.HandleFunc("GET /{$}", pages.ServePage)
+	mux.HandleFunc("GET /api/v1/status", pages.ServeJSON)
+	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
+	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {
+		if !e.ready() {
+			http.Error(w, "still reading the cluster; the status page says from where", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ready\n")
+	})
+	return mux
+}

@@ -1,0 +1,36 @@
+package status
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"text/template"
+)
+
+// Location is where Prometheus finds the exporter.
+type Location struct{ Scheme, Address string }
+
+// ServiceIn returns the location of the chart's Service.
+func ServiceIn(namespace string) Location {
+	return Location{"http", "control-plane-exporter." + namespace + ".svc:10290"}
+}
+
+//go:embed scrape.yml.tmpl
+var scrapeTemplate string
+
+// scrapeConfig has a job for each credential that this cluster needs, now or once its relay is on.
+func scrapeConfig(r Report, exporter Location) string {
+	var auths []string
+	for _, auth := range []string{"token", "none", "client-cert"} {
+		if slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Auth == auth || (t.Route == "none" && auth == "token") }) {
+			auths = append(auths, auth)
+		}
+	}
+	var b strings.Builder
+	_ = template.Must(template.New("").Parse(scrapeTemplate)).Execute(&b, struct { // a Builder cannot fail
+		Location
+		Auths          []string
+		Relays, Shared bool
+	}{exporter, auths, slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == "relay" }), r.Distribution == "k3s"})
+	return b.String()
+}
