@@ -233,7 +233,7 @@ groups:
       summary: "A relay cannot set up TLS with its upstream."
     expr: |
       sum by (cluster, instance, upstream, reason) (
-        rate(control_plane_relay_upstream_errors_total{job="control-plane-relay", reason=~"untrusted_ca|wrong_name|expired_certificate|certificate_rejected"}[5m])
+        rate(control_plane_relay_upstream_errors_total{job="control-plane-relay", reason=~"untrusted_ca|wrong_name|expired_certificate|certificate_rejected|no_credential"}[5m])
       ) > 0
     for: "10m"
     labels:
