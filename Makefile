@@ -43,14 +43,14 @@ test-consumers: tools ## Run the tests that need system packages (see .ci/run)
 OLD_KUBERNETES := $(foreach v,1.17.5 1.22.4 1.34.3,$(call conda,kubernetes-server=$(v)))
 test-versions: ## Run a failover on Kubernetes 1.17, 1.22, 1.34 and 1.37 (needs micromamba)
 test-versions: $(addsuffix /.done,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE)) $(TOOLS)/etcd
-	KUBERNETES_DIRS='$(addsuffix /bin,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE))' \
+	KUBERNETES_DIRS='$(call bin_path,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE))' \
 		go test -count=1 -timeout=20m -v -tags versions -run '^TestVersions$$' ./internal/e2e
 
 DEMO_SECONDS ?= 0
 demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local control plane; DEMO_SECONDS=90 ends by itself
 	@echo "Building the exporter and the demo (the first time, about 2 min on two cores)"
 	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/lab/demo
-	@LAB_PATH='$(CURDIR)/.cache/demo:$(subst $() ,:,$(addsuffix /bin,$(DEMO_SETS)))' \
+	@LAB_PATH='$(CURDIR)/.cache/demo:$(call bin_path,$(DEMO_SETS))' \
 		exec .cache/demo/demo -duration=$(DEMO_SECONDS)s
 
 -include deploy/deploy.mk

@@ -2,6 +2,8 @@ package lab
 
 import (
 	"cmp"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -109,4 +111,28 @@ func (l *Lab) etcdOptionFlags(host Host, options EtcdOptions) []string {
 		flags = append(flags, options.Flags(host)...)
 	}
 	return flags
+}
+
+// Snapshot copies the member's database and returns the copy's path.
+func (m *EtcdMember) Snapshot() string {
+	m.t.Helper()
+	m.Pause()
+	defer m.Resume()
+	path := filepath.Join(m.t.TempDir(), "snapshot.db")
+	Replace(m.t, path, ReadFile(m.t, filepath.Join(m.DataDir, "member", "snap", "db")))
+	return path
+}
+
+// Restore kills the only member of a cluster and replaces its data, as an
+// operator would after a disaster. Revisions go backwards. Launch starts it again.
+func (m *EtcdMember) Restore(snapshot string) {
+	m.t.Helper()
+	m.Kill()
+	check(m.t, os.RemoveAll(m.DataDir))
+	out, err := exec.Command(Program(m.t, "etcdutl"), "snapshot", "restore", snapshot, "--skip-hash-check",
+		"--data-dir="+m.DataDir, "--name="+m.Host.Name,
+		"--initial-cluster="+m.Host.Name+"="+m.PeerURL, "--initial-advertise-peer-urls="+m.PeerURL).CombinedOutput()
+	if err != nil {
+		m.t.Fatalf("restoring etcd: %v\n%s", err, out)
+	}
 }

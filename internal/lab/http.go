@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,8 @@ import (
 type Client struct {
 	TLS   *tls.Config
 	Token string
+	// Timeout is 20 s by default.
+	Timeout time.Duration
 }
 
 // StatusError is an answer that is not a 2xx.
@@ -57,7 +60,7 @@ func (c Client) Do(method, url string, body []byte) ([]byte, error) {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
 	client := http.Client{
-		Timeout:   20 * time.Second,
+		Timeout:   cmp.Or(c.Timeout, 20*time.Second),
 		Transport: &http.Transport{TLSClientConfig: c.TLS, DisableKeepAlives: true},
 	}
 	response, err := client.Do(request)

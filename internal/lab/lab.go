@@ -4,6 +4,7 @@
 package lab
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -16,6 +17,7 @@ import (
 type TB interface {
 	Helper()
 	Cleanup(func())
+	Context() context.Context
 	Failed() bool
 	Fatalf(format string, args ...any)
 	Logf(format string, args ...any)

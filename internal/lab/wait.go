@@ -1,6 +1,13 @@
 package lab
 
-import "time"
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// ErrInterrupted, as the cause with which a TB's context ends, cuts every wait short.
+var ErrInterrupted = errors.New("interrupted")
 
 // Patience is how long the lab waits for what should happen soon. It allows for a busy machine.
 const Patience = time.Minute
@@ -22,7 +29,7 @@ func WaitFor(t TB, limit time.Duration, what string, condition func() error) {
 		if err == nil {
 			return
 		}
-		if late {
+		if late || errors.Is(context.Cause(t.Context()), ErrInterrupted) {
 			t.Fatalf("waited %s for %s: %v", limit, what, err)
 		}
 		time.Sleep(pause)

@@ -13,6 +13,8 @@ GET_TOOL := MICROMAMBA='$(MICROMAMBA)' sh internal/tools/get.sh '$(TOOL_CACHE)'
 module = $(TOOL_CACHE)/go/$(1)-$(firstword $(shell cat internal/tools/$(1)/go.mod | cksum))
 conda = $(TOOL_CACHE)/conda/$(subst =,-,$(1))
 either = $(if $(MICROMAMBA),$(call conda,$(1)),$(call module,$(2)))
+# $(call bin_path,SETS) is a list in the form of PATH.
+bin_path = $(subst $() ,:,$(addsuffix /bin,$(1)))
 
 KUBERNETES_FROM_SOURCE := $(call module,kubernetes)
 KUBERNETES_SET := $(call either,kubernetes-server=1.34.3,kubernetes)
