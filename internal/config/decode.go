@@ -55,6 +55,7 @@ func decode[T any](path string, data []byte) (value T, err error) {
 
 // parse returns the file's one document, or nil if it has none.
 func parse(data []byte) (root *yaml.Node, err error) {
+	data = idleTabs.ReplaceAll(data, []byte("$1"))
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
@@ -71,7 +72,11 @@ func parse(data []byte) (root *yaml.Node, err error) {
 	}
 }
 
-var tabIndent = regexp.MustCompile(`^\x{FEFF}?[ -]*\t\s*[^\s#]`)
+var (
+	tabIndent = regexp.MustCompile(`^\x{FEFF}?[ -]*\t\s*[^\s#]`)
+	// idleTabs indent nothing but a comment or a line's end. YAML allows them, but the parser does not.
+	idleTabs = regexp.MustCompile(`(?m)^ *\t[ \t]*(#|\r?$)`)
+)
 
 // syntaxError looks for a tab itself, since the parser blames the line before it, or none.
 func syntaxError(data []byte, err error) error {

@@ -92,10 +92,11 @@ func (el *election) adopt(now time.Time, e *entry) {
 
 // follow takes a lock's change, in which its counter rose by increase, and returns the handover if it is one.
 func (el *election) follow(now time.Time, e *entry, increase int64, timely bool) (Handover, bool) {
-	if el.counting(now) != e {
+	newIdentity := e.Identity != "" && e.Identity != el.term.Identity
+	// After a blind spell, the counting half of a multilock may have arrived while the other still counted.
+	if counting := el.counting(now); counting != e && (!newIdentity || counting == nil || counting.Identity != e.Identity) {
 		return Handover{}, false
 	}
-	newIdentity := e.Identity != "" && e.Identity != el.term.Identity
 	if e != el.counted && !newIdentity && !el.released {
 		increase = 0 // the second half of a multilock
 	}
