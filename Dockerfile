@@ -4,8 +4,8 @@ ARG GO_IMAGE=golang:1.26.8
 # Go cross-compiles, so the builder runs natively and needs no emulator.
 FROM --platform=$BUILDPLATFORM $GO_IMAGE AS build
 ARG TARGETARCH
-ARG VERSION
-ARG REVISION
+ARG VERSION=""
+ARG REVISION=""
 WORKDIR /src
 COPY . .
 RUN GOOS=linux GOARCH=$TARGETARCH sh deploy/build.sh /out/control-plane-exporter
