@@ -1,0 +1,41 @@
+package relay
+
+import (
+	"errors"
+	"net"
+	"strconv"
+	"testing"
+)
+
+// The dialer's judge is called on its own, so nothing is sent to these addresses.
+func TestWhatMayBeDialled(t *testing.T) {
+	token, unverified, verified := access{token: true, verify: true}, access{}, access{verify: true}
+	for _, c := range []struct {
+		access  access
+		address string
+		want    error
+	}{
+		{token, "127.0.0.1:1", nil},
+		{token, "[::1]:1", nil},
+		{token, "198.51.100.7:1", errOtherHost},
+		{token, "[::ffff:198.51.100.7]:1", errOtherHost},
+		{unverified, "[2001:db8::7]:1", errOtherHost},
+		{verified, "198.51.100.7:1", nil},
+		{verified, "169.254.0.1:1", errUndialable},
+		{verified, "[::ffff:169.254.0.1]:1", errUndialable},
+		{verified, "[fe80::1%lo]:1", errUndialable},
+		{verified, "224.0.0.1:1", errUndialable},
+		{verified, "[::]:1", errUndialable},
+	} {
+		if got := newDialer(c.access.ownHostOnly()).Control("tcp", c.address, nil); !errors.Is(got, c.want) {
+			t.Errorf("%s with %+v: got %v, want %v", c.address, c.access, got, c.want)
+		}
+	}
+}
+
+func TestTransportsUseTheJudge(t *testing.T) {
+	port := listenOn(t, "127.0.0.1:0").Addr().(*net.TCPAddr).Port
+	// Unjudged, the unspecified address would lead to that listener.
+	_, err := newTransport(access{verify: true}, anyServer()).DialContext(t.Context(), "tcp", "0.0.0.0:"+strconv.Itoa(port))
+	mustFail(t, err, errUndialable.Error())
+}
