@@ -20,8 +20,10 @@ serviceAccount:
 resources:
   requests: {cpu: 10m, memory: 48Mi}
 nodeSelector: {}
-tolerations: []
-# Empty spreads the replicas over nodes where it can.
+# For a cluster that has only control-plane nodes.
+tolerations:
+  - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+# Empty prefers nodes that will not fail with the control plane, and one replica on each.
 affinity: {}
 priorityClassName: ""
 podAnnotations: {}

@@ -142,6 +142,20 @@ func TestEtcdKeyMounts(t *testing.T) {
 	}
 }
 
+func TestRelayRunsOnEveryControlPlaneRole(t *testing.T) {
+	for version, want := range map[string][]string{
+		"1.19.16":     {"control-plane", "controlplane", "etcd", "master"},
+		"1.34.3+k3s1": {"control-plane", "controlplane", "etcd"},
+	} {
+		var roles []string
+		affinity := relayPod(t, render(t, withRelay, "--kube-version="+version)).Spec.Affinity.NodeAffinity
+		for _, term := range affinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms {
+			roles = append(roles, strings.TrimPrefix(term.MatchExpressions[0].Key, "node-role.kubernetes.io/"))
+		}
+		equal(t, version, roles, want)
+	}
+}
+
 func TestOpenShift(t *testing.T) {
 	objects := render(t, "--api-versions=config.openshift.io/v1")
 	equal(t, "user", exporterPod(t, objects).Spec.SecurityContext.RunAsUser, nil)

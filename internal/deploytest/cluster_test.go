@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,6 +20,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -46,7 +48,7 @@ func TestCluster(t *testing.T) {
 	}})
 	args := []string{
 		"install", release, "deploy/chart", "--kubeconfig=" + kubeconfig, "--wait", "--timeout=3m", withRelay,
-		fmt.Sprint("--set=relay.etcdCerts.enabled=", !etcdIsPods), "--set=tolerations[0].operator=Exists",
+		fmt.Sprint("--set=relay.etcdCerts.enabled=", !etcdIsPods),
 		"--set-string=image.repository=" + image[:colon] + ",image.tag=" + image[colon+1:],
 	}
 	if values := os.Getenv("VALUES"); values != "" {
@@ -203,7 +205,16 @@ func (c cluster) create(collection string, object metav1.Object) {
 	body, err := json.Marshal(object)
 	must(c.t, err)
 	c.do(http.MethodPost, collection, body)
-	c.t.Cleanup(func() { c.do(http.MethodDelete, collection+"/"+object.GetName(), nil) })
+	path := collection + "/" + object.GetName()
+	c.t.Cleanup(func() {
+		c.do(http.MethodDelete, path, nil)
+		lab.WaitFor(c.t, 3*time.Minute, path+" to go", func() error {
+			if _, err := c.client.Get().AbsPath(path).DoRaw(context.Background()); !apierrors.IsNotFound(err) {
+				return cmp.Or(err, errors.New("it is still there"))
+			}
+			return nil
+		})
+	})
 }
 
 func (c cluster) get(uri string, into runtime.Object) {

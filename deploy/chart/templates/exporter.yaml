@@ -53,6 +53,12 @@ spec:
       {{- with include "control-plane-exporter.scheduling" .Values }}{{ trim . | nindent 6 }}{{ end }}
       {{- if not .Values.affinity }}
       affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - {key: node-role.kubernetes.io/control-plane, operator: DoesNotExist}
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100

@@ -8,6 +8,9 @@
 {{- $preset := get (.Files.Get "etcd-certs.yaml" | fromYaml) $relay.etcdCerts.preset }}
 {{- $directories := $relay.etcdCerts.enabled | ternary ($relay.etcdCerts.directories | default $preset.directories) list }}
 {{- $hides := false }}
+{{- $roles := list "control-plane" "controlplane" "etcd" }}
+{{- /* Newer API servers warn of this label. */}}
+{{- if semverCompare "<1.24-0" .Capabilities.KubeVersion.Version }}{{ $roles = append $roles "master" }}{{ end }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -36,7 +39,7 @@ spec:
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
             nodeSelectorTerms:
-              {{- range list "control-plane" "master" "controlplane" "etcd" }}
+              {{- range $roles }}
               - matchExpressions:
                   - {key: node-role.kubernetes.io/{{ . }}, operator: Exists}
               {{- end }}

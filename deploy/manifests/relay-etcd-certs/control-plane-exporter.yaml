@@ -337,8 +337,6 @@ spec:
               - matchExpressions:
                   - {key: node-role.kubernetes.io/control-plane, operator: Exists}
               - matchExpressions:
-                  - {key: node-role.kubernetes.io/master, operator: Exists}
-              - matchExpressions:
                   - {key: node-role.kubernetes.io/controlplane, operator: Exists}
               - matchExpressions:
                   - {key: node-role.kubernetes.io/etcd, operator: Exists}
@@ -420,7 +418,17 @@ spec:
         app.kubernetes.io/name: control-plane-exporter
     spec:
       serviceAccountName: "control-plane-exporter"
+      tolerations:
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/control-plane
+        operator: Exists
       affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              preference:
+                matchExpressions:
+                  - {key: node-role.kubernetes.io/control-plane, operator: DoesNotExist}
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
             - weight: 100
