@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,12 +22,12 @@ type cluster struct {
 	token    string // may read /metrics
 }
 
-func startCluster(t *testing.T, etcdMembers int) *cluster {
+func startCluster(t *testing.T) *cluster {
 	t.Helper()
 	l := lab.New(t)
 	c := &cluster{lab: l, ControlPlane: l.StartControlPlane(lab.ControlPlaneOptions{
-		Etcd:               lab.EtcdOptions{Hosts: l.Hosts(etcdMembers), TLS: true, MetricsPort: 2381},
-		Schedulers:         2,
+		Etcd:               lab.EtcdOptions{Hosts: l.Hosts(3), TLS: true, MetricsPort: 2381},
+		Schedulers:         3,
 		ControllerManagers: 1,
 	})}
 	c.token = c.API.MetricsToken()
@@ -57,6 +58,10 @@ func (c *cluster) startRelay(binary string) {
 		},
 		Ready: lab.Client{TLS: selfSigned()}.Answers("https://" + c.relay + "/-/ready"),
 	})
+}
+
+func (c *cluster) standbys(leader *lab.Component) []*lab.Component {
+	return slices.DeleteFunc(slices.Clone(c.Schedulers), func(s *lab.Component) bool { return s == leader })
 }
 
 func selfSigned() *tls.Config {

@@ -88,7 +88,7 @@ func (r *rules) require(name string, holds bool) {
 	}
 }
 
-func lint(d *dashboard.Dashboard) (findings []finding) {
+func lint(d *board) (findings []finding) {
 	for _, rule := range lintDashboard(d) {
 		findings = append(findings, finding{rule, value(d.Title), ""})
 	}
@@ -100,7 +100,7 @@ func lint(d *dashboard.Dashboard) (findings []finding) {
 	return findings
 }
 
-func lintDashboard(d *dashboard.Dashboard) (broken rules) {
+func lintDashboard(d *board) (broken rules) {
 	variables := map[string]dashboard.VariableModel{}
 	for _, v := range d.Templating.List {
 		variables[v.Name] = v

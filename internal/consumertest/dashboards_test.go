@@ -25,6 +25,8 @@ import (
 
 const dashboardDir = "mixin/generated/dashboards"
 
+type board = dashboard.Dashboard //nolint:staticcheck // the schema that every Grafana imports; its successor needs version 12
+
 // The SDK decodes a panel's options strictly only if it knows the panel's type.
 var registerPanelTypes = sync.OnceFunc(func() {
 	runtime := cog.NewRuntime()
@@ -35,9 +37,9 @@ var registerPanelTypes = sync.OnceFunc(func() {
 	runtime.RegisterPanelcfgVariant(timeseries.VariantConfig())
 })
 
-func decodeDashboard(text string) (*dashboard.Dashboard, error) {
+func decodeDashboard(text string) (*board, error) {
 	registerPanelTypes()
-	if err := listed(new(dashboard.Dashboard).UnmarshalJSONStrict([]byte(text))); err != nil {
+	if err := listed(new(board).UnmarshalJSONStrict([]byte(text))); err != nil {
 		return nil, err
 	}
 	// The SDK reads a panel's fieldConfig loosely, so read it again.
@@ -53,7 +55,7 @@ func decodeDashboard(text string) (*dashboard.Dashboard, error) {
 		}
 	}
 	// The strict decoder only checks: it leaves the panels empty.
-	var d dashboard.Dashboard
+	var d board
 	if err := json.Unmarshal([]byte(text), &d); err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func listed(err error) error {
 	return err
 }
 
-func dashboards(t *testing.T) (all []*dashboard.Dashboard) {
+func dashboards(t *testing.T) (all []*board) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(lab.Root(t), dashboardDir, "*.json"))
 	check(t, err)
@@ -100,7 +102,7 @@ func queries(panel *dashboard.Panel) (all []promquery.Dataquery) {
 }
 
 // expand fills in variables as Grafana does by default, on series with no cluster label.
-func expand(d *dashboard.Dashboard, expression string) string {
+func expand(d *board, expression string) string {
 	pairs := []string{"$__range", "6h", "$__rate_interval", "1m"}
 	for _, variable := range d.Templating.List {
 		pairs = append(pairs, "$"+variable.Name, value(variable.AllValue))
@@ -111,7 +113,7 @@ func expand(d *dashboard.Dashboard, expression string) string {
 var labelValues = regexp.MustCompile(`^label_values\((.+), (\w+)\)$`)
 
 // variableSelector returns the series from which a query variable takes its values.
-func variableSelector(d *dashboard.Dashboard, variable dashboard.VariableModel) string {
+func variableSelector(d *board, variable dashboard.VariableModel) string {
 	return expand(d, labelValues.ReplaceAllString(value(value(variable.Query).String), "$1"))
 }
 

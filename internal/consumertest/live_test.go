@@ -15,7 +15,7 @@ import (
 // TestOnARealControlPlane runs the shipped files on one cluster, which its steps break in turn.
 func TestOnARealControlPlane(t *testing.T) {
 	t.Parallel()
-	c := startCluster(t, 3)
+	c := startCluster(t)
 	alertmanager := startAlertmanager(t, c.lab)
 	prometheus := c.lab.StartPrometheus(lab.PrometheusOptions{
 		Config: c.lab.ExampleConfig(c.exporter.Addr, c.token, "2s") +
@@ -63,6 +63,7 @@ func waitQuery(t *testing.T, prometheus *lab.Prometheus, expression string) lab.
 
 // The selectors are those of kube-prometheus-stack's rules and dashboards.
 func testScrapes(t *testing.T, c *cluster, prometheus *lab.Prometheus) {
+	defer logTargetsIfFailed(t, prometheus)
 	for selector, count := range map[string]int{
 		`job="control-plane-exporter"`:  1,
 		`job="control-plane-relay"`:     1,
@@ -78,18 +79,32 @@ func testScrapes(t *testing.T, c *cluster, prometheus *lab.Prometheus) {
 	waitQuery(t, prometheus, `kubernetes_build_info{job="kube-scheduler"}`)
 }
 
+func logTargetsIfFailed(t *testing.T, prometheus *lab.Prometheus) {
+	if !t.Failed() {
+		return
+	}
+	var answer struct {
+		Data struct {
+			ActiveTargets []struct{ ScrapeURL, Health, LastError string }
+		}
+	}
+	err := lab.Client{}.GetJSON(prometheus.URL+"/api/v1/targets", &answer)
+	t.Logf("targets: %+v, %v", answer.Data.ActiveTargets, err)
+}
+
 func testNoLeader(t *testing.T, c *cluster, alertmanager *alertmanager) {
 	leader := c.API.For(t).Leading(c.Schedulers)
-	standby := c.Schedulers[1-slices.Index(c.Schedulers, leader)]
-	standby.Kill()
-	leader.Kill()
+	standbys := c.standbys(leader)
+	for _, scheduler := range append(standbys, leader) {
+		scheduler.Kill()
+	}
 
 	page := alertmanager.waitPage(t, "ControlPlaneNoLeader", "firing")
 	if page.Labels["component"] != "kube-scheduler" || !strings.Contains(page.Annotations["description"], "Its last holder was ") {
 		t.Errorf("the page does not name the scheduler and its last holder: %+v", page)
 	}
 
-	standby.Restart()
+	standbys[0].Restart()
 	alertmanager.waitPage(t, "ControlPlaneNoLeader", "resolved")
 }
 

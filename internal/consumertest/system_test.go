@@ -3,7 +3,6 @@
 package consumertest
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +16,7 @@ func TestSystemConsumers(t *testing.T) {
 	if version := run(t, "", debianPrometheus, "--version"); !strings.Contains(version, "version 2.") {
 		t.Fatalf("want Prometheus 2, have %s", version)
 	}
-	c := startCluster(t, 1)
+	c := startCluster(t)
 	prometheus := c.lab.StartPrometheus(lab.PrometheusOptions{
 		Path:   debianPrometheus,
 		Config: c.lab.ExampleConfig(c.exporter.Addr, c.token, "2s"),
@@ -29,10 +28,10 @@ func TestSystemConsumers(t *testing.T) {
 	// Some series exist only after a failover, or beside an instance with no election.
 	leader := c.API.Leading(c.Schedulers)
 	leader.Kill()
-	c.API.Leading(slices.DeleteFunc(slices.Clone(c.Schedulers), func(s *lab.Component) bool { return s == leader }))
+	c.API.Leading(c.standbys(leader))
 	leader.Restart()
-	c.API.AddNode(c.lab.Host(3))
-	c.API.AddMirrorPod(c.API.StartScheduler(c.lab.Host(3), "--leader-elect=false"))
+	c.API.AddNode(c.lab.Host(4))
+	c.API.AddMirrorPod(c.API.StartScheduler(c.lab.Host(4), "--leader-elect=false"))
 
 	t.Run("Prometheus 2 fills every panel", func(t *testing.T) { testPanels(t, prometheus) })
 	t.Run("Prometheus 2 evaluates every rule", func(t *testing.T) { testRuleHealth(t, prometheus) })

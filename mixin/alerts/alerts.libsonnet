@@ -4,6 +4,7 @@
   prometheusAlerts+:: {
     groups+: [
       { name: 'control-plane-elections', rules: (import 'elections.libsonnet')(lib) },
+      // Apart, because it reads a day of samples and must not delay a page.
       { name: 'control-plane-flapping', rules: (import 'flapping.libsonnet')(lib) },
       { name: 'control-plane-targets', rules: (import 'targets.libsonnet')(lib) },
       { name: 'control-plane-autoscaler', rules: (import 'autoscaler.libsonnet')(lib) },
