@@ -78,7 +78,7 @@ func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)
 	for {
 		next := *d.Snapshot()
 		found := d.round(r)
-		if (r.unwatched && !next.Synced) || (!r.unwatched && !r.waiting) {
+		if r.starting() || (!r.unwatched && !r.waiting) {
 			holdingSince = time.Time{}
 		} else if holdingSince.IsZero() {
 			holdingSince = time.Now()
@@ -88,7 +88,7 @@ func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)
 		switch hold := answerWait - time.Since(holdingSince); {
 		case hold > 0:
 			pause = hold
-		case r.unwatched && !next.Synced:
+		case r.starting():
 		case r.forbidden != nil:
 			next.refusal = r.forbidden
 		default:
@@ -121,7 +121,7 @@ func (d *Discoverer) round(r *readers) result {
 	c := d.gather(r, *d.config.Load())
 	look := r.look
 	// Until the Nodes are known, it is not known whose word may send a probe.
-	if !c.probing || (r.unwatched && !d.Snapshot().Synced) || r.forbidden != nil {
+	if !c.probing || r.starting() || r.forbidden != nil {
 		look = func(probe) finding { return finding{} }
 	}
 	return surveyOf(c, d.past, look, time.Now()).result()

@@ -28,10 +28,10 @@ type distribution struct {
 
 // marks are what a distribution leaves on its Nodes. Any one identifies it.
 type marks struct {
-	key        string // the start of a label's or annotation's key
-	version    string // part of the kubelet's version
-	osImage    string // the start of the OS image
-	providerID string // the start of the provider ID
+	keys       []string // the start of a label's or annotation's key
+	version    string   // part of the kubelet's version
+	osImage    string   // the start of the OS image
+	providerID string   // the start of the provider ID
 }
 
 type keyFiles struct{ ca, cert, key string }
@@ -44,19 +44,19 @@ const (
 // distributions are tried in order, so one built on another comes before it.
 var distributions = []distribution{
 	{
-		name: openShift, marks: marks{key: "node.openshift.io/"},
+		name: openShift, marks: marks{keys: []string{"node.openshift.io/"}},
 		expose: map[string]string{etcd: "give Prometheus the certificate in Secret openshift-etcd-operator/etcd-metric-client"},
 	},
 	{
-		name: "rke2", marks: marks{key: "rke2.io/", version: "+rke2"},
+		name: "rke2", marks: marks{keys: []string{"rke2.io/"}, version: "+rke2"},
 		etcdKeys: rancherKeys("rke2"), expose: rancherSettings("rke2"),
 	},
 	{
-		name: "k3s", marks: marks{key: "k3s.io/", version: "+k3s"}, sharedRegistry: true,
+		name: "k3s", marks: marks{keys: []string{"k3s.io/"}, version: "+k3s"}, sharedRegistry: true,
 		etcdKeys: rancherKeys("k3s"), expose: rancherSettings("k3s"),
 	},
 	{
-		name: "rke1", marks: marks{key: "rke.cattle.io/internal-ip"},
+		name: "rke1", marks: marks{keys: []string{"rke.cattle.io/internal-ip", rolePrefix + "controlplane"}},
 		hosted: func(n *node) map[string]string {
 			flags := ""
 			if n.minor != 0 && n.minor < 22 {
@@ -82,7 +82,7 @@ var distributions = []distribution{
 			"set cluster.etcd.extraArgs.listen-metrics-urls: "+plainMetrics+" in the machine configuration"),
 	},
 	{
-		name: "k0s", marks: marks{key: "node.k0sproject.io/", version: "+k0s"}, assumed: true,
+		name: "k0s", marks: marks{keys: []string{"node.k0sproject.io/"}, version: "+k0s"}, assumed: true,
 		hosted: func(*node) map[string]string {
 			return map[string]string{scheduler: "--bind-address=127.0.0.1 --port=0", controllerManager: "--bind-address=127.0.0.1 --port=0"}
 		},
@@ -91,7 +91,7 @@ var distributions = []distribution{
 			"set spec.storage.etcd.extraArgs.listen-metrics-urls: "+plainMetrics+" in the ClusterConfig"),
 	},
 	{
-		name: "microk8s", marks: marks{key: "microk8s.io/cluster"},
+		name: "microk8s", marks: marks{keys: []string{"microk8s.io/cluster", microK8sControl}},
 		hosted: func(*node) map[string]string { return map[string]string{scheduler: "", controllerManager: ""} },
 		note: Note{
 			Cause: "As installed, MicroK8s' scheduler and controller-manager answer 403 to every token.",
@@ -101,26 +101,26 @@ var distributions = []distribution{
 		},
 	},
 	{
-		name: "kops", marks: marks{key: "kops.k8s.io/"},
+		name: "kops", marks: marks{keys: []string{"kops.k8s.io/"}},
 		expose: map[string]string{etcd: "set spec.etcdClusters[].manager.listenMetricsURLs in the Cluster spec, " +
 			"to http://0.0.0.0:2382 for main and http://0.0.0.0:2384 for events"},
 	},
 	{
-		name: "minikube", marks: marks{key: "minikube.k8s.io/"},
+		name: "minikube", marks: marks{keys: []string{"minikube.k8s.io/"}},
 		expose: settings("start minikube with --extra-config=%s.bind-address=0.0.0.0", "scheduler", "controller-manager",
 			"start minikube with --extra-config=etcd.listen-metrics-urls="+plainMetrics),
 	},
 	{name: "kind", marks: marks{providerID: "kind://"}, expose: kubeadmSettings("a ClusterConfiguration under kubeadmConfigPatches")},
 	{
-		name: "eks", marks: marks{key: "eks.amazonaws.com/", version: "-eks-"},
+		name: "eks", marks: marks{keys: []string{"eks.amazonaws.com/"}, version: "-eks-"},
 		hidden: "From Kubernetes 1.28 EKS serves its metrics through APIService v1.metrics.eks.amazonaws.com; check that it exists and that no webhook blocks it.",
 	},
 	{
-		name: "gke", marks: marks{key: "cloud.google.com/gke-", version: "-gke."},
+		name: "gke", marks: marks{keys: []string{"cloud.google.com/gke-"}, version: "-gke."},
 		hidden: "Its metrics are in Cloud Monitoring, after `gcloud container clusters update --monitoring=SYSTEM,API_SERVER,SCHEDULER,CONTROLLER_MANAGER`.",
 	},
 	{
-		name: "aks", marks: marks{key: "kubernetes.azure.com/cluster"},
+		name: "aks", marks: marks{keys: []string{"kubernetes.azure.com/cluster"}},
 		hidden: "Its metrics are in Azure Monitor: turn on controlplane-kube-scheduler and controlplane-kube-controller-manager " +
 			"in ConfigMap kube-system/ama-metrics-settings-configmap.",
 	},
@@ -163,15 +163,15 @@ func rancherKeys(product string) keyFiles {
 func distributionOf(n *corev1.Node) string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(n.Labels)), maps.Keys(n.Annotations))
 	starts := func(s, prefix string) bool { return prefix != "" && strings.HasPrefix(s, prefix) }
+	hasKey := func(prefix string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return starts(key, prefix) })
+	}
 	for _, d := range distributions {
-		if slices.ContainsFunc(keys, func(key string) bool { return starts(key, d.marks.key) }) ||
+		if slices.ContainsFunc(d.marks.keys, hasKey) ||
 			(d.marks.version != "" && strings.Contains(n.Status.NodeInfo.KubeletVersion, d.marks.version)) ||
 			starts(n.Status.NodeInfo.OSImage, d.marks.osImage) || starts(n.Spec.ProviderID, d.marks.providerID) {
 			return d.name
 		}
-	}
-	if _, ok := n.Labels[rolePrefix+"controlplane"]; ok {
-		return "rke1"
 	}
 	return ""
 }

@@ -27,7 +27,7 @@ func (d *Discoverer) gather(r *readers, cfg config.Exporter) *cluster {
 		}
 	}
 	c.relayPods = watch(r, "relay-pods", kube.Query{Resource: kube.Pods, Namespace: d.options.RelayNamespace, Labels: relayLabels}, reduceRelayPod)
-	if !c.kubelets && !r.unwatched {
+	if !c.kubelets && !r.starting() {
 		c.setNodes(append(gatherNamedNodes(r, c, nodes), slices.Concat(c.nodes, c.others)...))
 	}
 
@@ -43,7 +43,7 @@ func (d *Discoverer) gather(r *readers, cfg config.Exporter) *cluster {
 		c.apiEndpoints = []endpoint{own[0].endpoint}
 	}
 	// A cloud's /flagz would name an etcd that nobody else can reach.
-	if !r.unwatched && c.distribution().hidden == "" && !slices.ContainsFunc(c.pods, func(p *pod) bool { return p.component == apiServer && c.trusts(p.nodeName) }) {
+	if !r.starting() && c.distribution().hidden == "" && !slices.ContainsFunc(c.pods, func(p *pod) bool { return p.component == apiServer && c.trusts(p.nodeName) }) {
 		c.flagz = poll(r, "flagz", marked == "unknown", fetchFlagz)
 	}
 	d.gatherConfigured(r, c)
@@ -63,7 +63,7 @@ func gatherNodes(r *readers, c *cluster) (nodes []*node) {
 		nodes = append(nodes, watch(r, "nodes", kube.Query{Resource: kube.Nodes, Labels: selector}, reduceNode)...)
 	}
 	known := slices.Clone(nodes)
-	if len(nodes) == 0 && !r.unwatched { // any worker shows the distribution
+	if len(nodes) == 0 && !r.starting() { // any worker shows the distribution
 		if sample := poll(r, "nodes", false, fetchAnyNode); sample != nil {
 			known = append(known, sample)
 		}

@@ -8,6 +8,9 @@ import (
 
 // keepMissing lists the static pods that ought to exist, so that their `up` is 0 and not absent.
 func (s *survey) keepMissing() {
+	if !s.hasRoles() {
+		return
+	}
 	present := s.all(func(m *member) bool { return m.static && !m.silent })
 	for _, had := range s.past.static {
 		if n := findNode(s.nodes, had.nodeName()); s.lacks(n, &had) {

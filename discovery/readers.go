@@ -32,6 +32,7 @@ type readers struct {
 	client  *kube.Client
 	changed func()
 	running map[readerKey]*reader
+	synced  bool // some round has found every watch settled
 
 	// What the present round has found.
 	sources   []source
@@ -47,7 +48,11 @@ func (r *readers) beginRound() {
 	}
 }
 
+// starting reports whether it is too early to tell what else must be read.
+func (r *readers) starting() bool { return r.unwatched && !r.synced }
+
 func (r *readers) endRound() {
+	r.synced = !r.starting()
 	for key, running := range r.running {
 		if !running.used {
 			running.stop()

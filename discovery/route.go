@@ -41,7 +41,7 @@ func (s *survey) route(m *member) Target {
 		Source: m.source, Evidence: m.evidence, election: m.election, userLabels: m.userLabels,
 		distribution: s.distribution.name, sharedRegistry: s.distribution.sharedRegistry && m.component != relay && m.pod == "",
 	}
-	if m.node != nil && !m.replica {
+	if m.node != nil && (!m.replica || m.node.owns(m.instance.host)) {
 		t.hostnames = m.node.hostnames
 	}
 	previous := s.past.targets[t.series()]

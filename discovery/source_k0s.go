@@ -11,6 +11,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
+const sourceEtcdMembers = "etcd-members"
+
 // k0sMember is an EtcdMember, and so a controller of k0s, whether or not that is a Node.
 type k0sMember struct{ name, address string }
 
@@ -52,7 +54,7 @@ func (s *survey) fromK0s() {
 		hosted := s.distribution.hosted(at.node)
 		hosted[etcd] = "--listen-client-urls=https://127.0.0.1:2379"
 		for _, component := range defaultComponents {
-			m := &member{component: component, command: args(hosted[component]), source: "etcd-members", evidence: "EtcdMember " + controller.name}
+			m := &member{component: component, command: args(hosted[component]), source: sourceEtcdMembers, evidence: "EtcdMember " + controller.name}
 			s.addHosted(m, at, 0)
 		}
 	}

@@ -39,6 +39,9 @@ func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 			c.pods = append(c.pods, reduced)
 		}
 	}
+	if n.distribution == "k0s" && n.hasRole(controlPlaneRoles...) { // without etcd there are no keys, and the relay leaves it out
+		c.k0sMembers = []k0sMember{{n.name, n.address("")}}
+	}
 	s := surveyOf(c, memory{}, func(probe) finding { return finding{} }, time.Time{})
 
 	var upstreams []Upstream
@@ -54,6 +57,9 @@ func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 		u := Upstream{Component: m.component, Job: m.job, Instance: m.instance.String(), Source: m.source, MetricsURL: l.localURL() + metricsPath, Auth: l.auth}
 		if m.component == etcd {
 			u.Etcd = s.etcdAccess(m.job, m.command, client)
+		}
+		if m.source == sourceEtcdMembers {
+			u.Source = sourceNode
 		}
 		upstreams = append(upstreams, u)
 	}

@@ -58,7 +58,7 @@ func (w *watcher[O, T]) untilCheck() time.Duration {
 
 func (w *watcher[O, T]) planCheck() check {
 	c := check{started: time.Now(), timeout: w.timeout(), streamWas: w.version}
-	if w.needs.Close {
+	if w.needs.Close && !w.listsOnly {
 		c.canary, c.canaryWas = w.newest, w.versions[w.newest]
 	}
 	hasCanary := c.canaryWas != 0
@@ -142,6 +142,9 @@ func (w *watcher[O, T]) verify(ctx context.Context, versions map[Key]uint64, lis
 	}
 	key := newest(versions)
 	object, found, err := w.get(ctx, key)
+	if w.listsOnly = apierrors.IsForbidden(err); w.listsOnly {
+		return nil
+	}
 	if err == nil && (!found || (Version(object) != versions[key] && Version(object) <= listedAt)) {
 		return errStaleCache
 	}
@@ -168,7 +171,7 @@ func (w *watcher[O, T]) get(ctx context.Context, key Key) (object O, found bool,
 	if apierrors.IsNotFound(err) {
 		return object, false, nil
 	}
-	return object, err == nil, withRule(err, w.query.rule("get", "list", "watch"))
+	return object, err == nil, err
 }
 
 func (w *watcher[O, T]) timeout() time.Duration {

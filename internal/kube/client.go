@@ -49,6 +49,7 @@ type Client struct {
 
 	mu          sync.Mutex // guards the rest
 	reconnected time.Time
+	complained  time.Time
 	recovered   chan struct{} // closed and replaced when an outage ends
 }
 
@@ -134,6 +135,17 @@ func (c *Client) reconnect(spacing time.Duration) {
 		c.reconnected = time.Now()
 		c.dialer.CloseAll()
 	}
+}
+
+// firstToComplain lets one watch speak for all when they fail together.
+func (c *Client) firstToComplain() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	first := time.Since(c.complained) > time.Minute
+	if first {
+		c.complained = time.Now()
+	}
+	return first
 }
 
 // announceRecovery cuts short the back-off of every failing reader.

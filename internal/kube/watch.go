@@ -25,7 +25,7 @@ type Update[T any] struct {
 
 // Needs is how closely a sink wants its watch checked.
 type Needs struct {
-	// Close asks for a check every few seconds, not every minute. It needs the get verb.
+	// Close asks for a check every few seconds, not every minute.
 	Close bool
 	// ConfirmAt, unless zero, asks for a read of every object that starts no earlier.
 	ConfirmAt time.Time
@@ -68,15 +68,16 @@ type watcher[O Object, T any] struct {
 	reduce func(O) (T, bool)
 	sink   Sink[T]
 
-	needs    Needs
-	sight    Sight
-	versions map[Key]uint64
-	version  uint64 // how far the stream has come
-	newest   Key    // the object written last
-	heard    bool   // an event came since the last check began
-	failing  bool   // the last read failed
-	slow     bool   // the last read was slow
-	logged   bool   // the present trouble has been logged
+	needs     Needs
+	sight     Sight
+	versions  map[Key]uint64
+	version   uint64 // how far the stream has come
+	newest    Key    // the object written last
+	heard     bool   // an event came since the last check began
+	listsOnly bool   // RBAC allows no GET, so every check is a list
+	failing   bool   // the last read failed
+	slow      bool   // the last read was slow
+	logged    bool   // the present trouble has been logged
 }
 
 type event[O Object] struct {
@@ -228,7 +229,7 @@ func (w *watcher[O, T]) failed(err error) {
 	case timedOut(err):
 		w.client.reconnect(0)
 	}
-	if !w.logged {
+	if _, refused := MissingRule(err); !w.logged && (refused || w.client.firstToComplain()) {
 		w.client.logger.Warn("Cannot watch; trying again", "objects", w.query.String(), "err", err)
 		w.logged = true
 	}

@@ -1,0 +1,51 @@
+package collector
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+)
+
+const goldenScrape = "testdata/golden/scrape.txt"
+
+var (
+	otherMetrics = regexp.MustCompile(`(?m)^(# \w+ )?(go|process)_.*\n`)
+	clockValues  = regexp.MustCompile(`(?m)^(control_plane_(leader_last_failover|leaderless|leader_renew|exporter_source_last_success|exporter_blind)\S*) \S+$`)
+	buildLabels  = regexp.MustCompile(`\b(goarch|goos|goversion|revision|version|tags)="[^"]*"`)
+)
+
+func TestGoldenScrape(t *testing.T) {
+	l := lab.New(t)
+	api := l.StartAPI()
+	api.Create(lab.ReadFile(t, "testdata/golden/cluster.yaml"))
+	exporter := l.StartExporter(api.Kubeconfig, "--no-probe")
+	exporter.WaitSynced()
+	api.Patch("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler",
+		`{"spec":{"holderIdentity":"cp2_10979c70-0c12-4229-9da2-77bdf5fb9021","leaseTransitions":5}}`)
+	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`)
+
+	body, err := lab.Client{}.Get(exporter.URL + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := buildLabels.ReplaceAllString(clockValues.ReplaceAllString(otherMetrics.ReplaceAllString(string(body), ""), "$1 0"), `$1=""`)
+	if os.Getenv("UPDATE_GOLDEN") != "" {
+		lab.Replace(t, filepath.Join(lab.Root(t), goldenScrape), got)
+	}
+	if got != lab.ReadFile(t, goldenScrape) {
+		t.Errorf("the scrape differs from %s; if that is meant, run this with UPDATE_GOLDEN=1:\n%s", goldenScrape, got)
+	}
+}
+
+func TestPromtoolAcceptsTheGoldenScrape(t *testing.T) {
+	promtool := exec.CommandContext(t.Context(), lab.Program(t, "promtool"), "check", "metrics")
+	promtool.Stdin = strings.NewReader(lab.ReadFile(t, goldenScrape))
+	if output, err := promtool.CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, output)
+	}
+}
