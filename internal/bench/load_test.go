@@ -1,0 +1,62 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+const (
+	elections = 50
+	// retryPeriod is how often client-go renews a lock by default.
+	retryPeriod = 2 * time.Second
+)
+
+// startElections keeps locks live until the benchmark ends.
+func (c *cluster) startElections(b *testing.B) {
+	c.fill(b, 0, 1, func(int) (string, string) { return namespace("operators") })
+	c.fill(b, 0, elections, func(i int) (string, string) {
+		return lock("operators", fmt.Sprint("operator-", i), fmt.Sprint("pod-", i), time.Now())
+	})
+	var next int
+	ticks := time.Tick(retryPeriod / elections)
+	repeat(b, 1, func(ctx context.Context) error {
+		<-ticks
+		next++
+		return c.renew(ctx, "operators", fmt.Sprint("operator-", next%elections))
+	})
+}
+
+// startHeartbeats renews the Nodes' Leases as fast as the machine allows, until the benchmark ends. It returns their count.
+func (c *cluster) startHeartbeats(b *testing.B, nodes int) *atomic.Int64 {
+	var count atomic.Int64
+	repeat(b, 4, func(ctx context.Context) error {
+		return c.renew(ctx, "kube-node-lease", fmt.Sprint("node-", count.Add(1)%int64(nodes)))
+	})
+	return &count
+}
+
+func (c *cluster) renew(ctx context.Context, namespace, name string) error {
+	return c.send(ctx, http.MethodPatch, leases(namespace)+"/"+name, fmt.Sprintf(`{"spec": {"renewTime": %q}}`, stamp(time.Now())))
+}
+
+func repeat(b *testing.B, workers int, step func(context.Context) error) {
+	ctx := b.Context()
+	var group sync.WaitGroup
+	b.Cleanup(group.Wait)
+	for range workers {
+		group.Go(func() {
+			var err error
+			for err == nil {
+				err = step(ctx)
+			}
+			if ctx.Err() == nil {
+				b.Errorf("the load has stopped: %v", err)
+			}
+		})
+	}
+}

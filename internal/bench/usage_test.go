@@ -1,0 +1,52 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+)
+
+// cpuTime sums the threads' nanoseconds, since /proc/PID/stat counts only hundredths of a second.
+func cpuTime(b *testing.B, p *lab.Process) (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.Pid()))
+	for _, thread := range threads {
+		var ran time.Duration
+		_, err := fmt.Sscan(lab.ReadFile(b, thread), &ran)
+		must(b, err)
+		total += ran
+	}
+	if total == 0 {
+		b.Fatalf("the kernel shows no CPU time for %s", p)
+	}
+	return total
+}
+
+// megabytes reads a field of /proc/PID/status, such as VmRSS.
+func megabytes(b *testing.B, p *lab.Process, field string) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid()))
+	must(b, err)
+	_, rest, _ := strings.Cut(string(status), field+":")
+	var kibibytes float64
+	_, err = fmt.Sscan(rest, &kibibytes)
+	must(b, err)
+	return kibibytes * 1024 / 1e6
+}
+
+// figure prints a result.
+func figure(name, format string, args ...any) {
+	fmt.Printf("    %-44s %s\n", name, fmt.Sprintf(format, args...))
+}
+
+// goal prints a result beside its limit. A miss fails nothing: it may be the machine's.
+func goal(name string, value, limit float64) {
+	outcome := "met"
+	if value > limit {
+		outcome = "MISSED"
+	}
+	figure(name, "%.2f (at most %g: %s)", value, limit, outcome)
+}
