@@ -27,7 +27,8 @@ func TestSDFile(t *testing.T) {
 				return err
 			}
 			got, err := lab.ParseTargets(content)
-			return errors.Join(err, sameTargets(got, want))
+			// The file serves every query after a restart, so it has the opt-in components too.
+			return errors.Join(err, sameTargets(got, append([]target{{"job": "apiserver"}}, want...)))
 		}
 	}
 	// start returns an exporter that has saved its first list.

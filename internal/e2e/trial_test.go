@@ -39,7 +39,7 @@ type trial struct {
 }
 
 func newTrial(t *testing.T, l *lab.Lab, api *lab.APIServer, skew time.Duration) *trial {
-	name := strings.ToLower(strings.ReplaceAll(path.Base(t.Name()), "_", "-"))
+	name := "trial-" + strings.ToLower(strings.ReplaceAll(path.Base(t.Name()), "_", "-"))
 	lab.Binary(t) // Build it before the leases start to run.
 	tr := &trial{t: t, lab: l.For(t), api: api.For(t), name: name, counters: map[string]float64{}}
 	tr.tokenFile = tr.lab.WriteFile("token", tr.api.Token(name, name))
