@@ -19,7 +19,7 @@ func (s *survey) explain(m *member, t Target, w way) (cause, fix string) {
 	who := t.Job + " on " + cmp.Or(t.Node, m.instance.host)
 	switch {
 	case t.Problem == problemMissing:
-		return who + " has no running pod, though it is " + t.Evidence + ".",
+		return who + " is missing: the Node lacks " + t.Evidence + ".",
 			"On that Node, restore its static pod's manifest and read the kubelet's log. If the Node has left the control plane, remove its role label."
 	case t.Problem == problemLoopback && len(m.listeners) > 0:
 		l := m.listeners[0]

@@ -31,7 +31,8 @@ func (s *survey) findMetricsPorts() {
 	// A member that was dead from the start is taken to be like its peers, or the job that scrapes them would not count it.
 	for _, m := range without {
 		dead := func(l listener) bool { return !l.loopback && s.look(reachProbe(l)).err != nil }
-		if found[m.job] != 0 && slices.ContainsFunc(m.listeners, dead) {
+		_, listed := s.past.targets[series{m.job, m.instance.String()}]
+		if !listed && found[m.job] != 0 && slices.ContainsFunc(m.listeners, dead) {
 			m.listeners = slices.Insert(m.listeners, 0, plainListener(m, found[m.job]))
 		}
 	}

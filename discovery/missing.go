@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
 )
 
 // keepMissing lists the static pods that ought to exist, so that their `up` is 0 and not absent.
@@ -14,13 +16,13 @@ func (s *survey) keepMissing() {
 	present := s.all(func(m *member) bool { return m.static && !m.silent })
 	for _, had := range s.past.static {
 		if n := findNode(s.nodes, had.nodeName()); s.lacks(n, &had) {
-			s.add(s.missingFrom(n, &had, "a static pod that this Node had"))
+			s.add(s.missingFrom(n, &had))
 		}
 	}
 	for _, peer := range present {
 		for _, n := range s.nodes {
 			if s.lacks(n, peer) && s.allPeersHave(n, peer, present) {
-				s.add(s.missingFrom(n, peer, "a static pod that the other Nodes of its role have"))
+				s.add(s.missingFrom(n, peer))
 			}
 		}
 	}
@@ -42,14 +44,17 @@ func (s *survey) allPeersHave(n *node, peer *member, present []*member) bool {
 }
 
 // missingFrom makes the member that a Node would have if it ran what another member runs.
-func (s *survey) missingFrom(n *node, like *member, evidence string) *member {
+func (s *survey) missingFrom(n *node, like *member) *member {
 	m := *like
-	m.node, m.missing, m.evidence, m.relays, m.listeners = n, true, evidence, nil, slices.Clone(like.listeners)
+	m.node, m.missing, m.relays, m.listeners = n, true, nil, slices.Clone(like.listeners)
 	if like.nodeName() != n.name {
-		m.pod, m.aliases, m.instance.host = "", nil, n.address(s.family)
+		m.pod, m.aliases, m.command, m.instance.host = "", nil, cmdline.Command{}, n.address(s.family)
 		for i := range m.listeners {
 			m.listeners[i].host = m.instance.host
 		}
+	}
+	if m.evidence = "the static pod that it had"; m.pod == "" {
+		m.evidence = "the static pod that the other Nodes of its role have"
 	}
 	return &m
 }

@@ -27,7 +27,17 @@ func TestMemberDeadFromTheStartJoinsItsPeersJob(t *testing.T) {
 	f.findings["192.0.2.1:2381"] = finding{answered: true}
 	f.fail("192.0.2.2:2379")
 	f.fail("192.0.2.2:2381")
-	f.expect(t, "kube-etcd .1:2379 direct none http://.1:2381", "kube-etcd .2:2379 direct none http://.2:2381 unreachable")
+	for range 2 {
+		f.expect(t, "kube-etcd .1:2379 direct none http://.1:2381", "kube-etcd .2:2379 direct none http://.2:2381 unreachable")
+	}
+}
+
+func TestMemberThatDiesKeepsItsClientPort(t *testing.T) {
+	f := hostEtcd()
+	f.findings["192.0.2.1:2381"] = finding{answered: true}
+	f.survey()
+	f.fail("192.0.2.2:2379")
+	f.expect(t, "kube-etcd .1:2379 direct none http://.1:2381", "kube-etcd .2:2379 direct client-cert https://.2:2379 unreachable")
 }
 
 func TestProbedPortGoesToTheMainCluster(t *testing.T) {

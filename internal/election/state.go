@@ -78,9 +78,10 @@ func (s *State) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 		return
 	}
 	before := f.sight
-	if u.Sight != before {
+	if u.Sight.Err != nil || !u.Sight.ValidUntil.Equal(before.ValidUntil) {
 		s.see(now, f, u.Sight)
 	}
+	f.sight = u.Sight
 	for _, change := range u.Changes {
 		if change.Gone {
 			s.remove(now, f, change.Key)
@@ -88,18 +89,18 @@ func (s *State) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 			s.put(now, f, change.Value, before)
 		}
 	}
-	if u.Sight.Checked != before.Checked {
+	if !u.Sight.Checked.Equal(before.Checked) || !u.Sight.Confirmed.Equal(before.Confirmed) {
 		s.review(now, f)
 	}
 }
 
+// see closes the accounts of seen and blind time that depend on a watch's present sight.
 func (s *State) see(now time.Time, f *feed, sight kube.Sight) {
 	for _, el := range s.elections {
 		if el.feed == f {
 			el.fold(now)
 		}
 	}
-	f.sight = sight
 	if f != s.feeds[leases] {
 		return
 	}

@@ -1,6 +1,7 @@
 package election
 
 import (
+	"go/scanner"
 	"slices"
 	"testing"
 	"time"
@@ -100,6 +101,17 @@ func TestSilenceIsNotExpiry(t *testing.T) {
 	w.expect(t, scheduler, Unknown, "a", 0, 0)
 	w.pass(tick)
 	w.expect(t, scheduler, Vacant, "a", 0, 8*time.Second+grace)
+}
+
+func TestRepeatedFailureIsBlindFromTheFirst(t *testing.T) {
+	w := newWorld(config.Elections{})
+	for range 3 { // a slice as the error, since errors need not be comparable
+		w.Apply(w.now, leases, kube.Update[Lock]{Sight: kube.Sight{Err: scanner.ErrorList{}}})
+		w.now = w.now.Add(time.Second)
+	}
+	if blind := w.snapshot().Blind; blind != 3*time.Second {
+		t.Errorf("blind for %s", blind)
+	}
 }
 
 func TestRenewalFromTheBlindSpellIsNotFresh(t *testing.T) {

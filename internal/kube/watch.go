@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 )
 
@@ -80,12 +79,6 @@ type watcher[O Object, T any] struct {
 	logged    bool   // the present trouble has been logged
 }
 
-type event[O Object] struct {
-	object  O
-	deleted bool
-	err     error
-}
-
 var errStreamEnded = errors.New("the watch ended")
 
 // session lists, then follows and checks one stream until anything goes wrong.
@@ -97,10 +90,11 @@ func (w *watcher[O, T]) session(ctx context.Context) error {
 		w.failing = true
 		return err
 	}
-	events := make(chan event[O])
-	go w.stream(ctx, w.version, events)
+	opened := make(chan opening)
+	go w.open(ctx, w.version, opened)
 
 	var (
+		events  <-chan watch.Event
 		results = make(chan check, 1)
 		running bool   // a check is being read, or waits for the stream
 		waiting *check // it has been read, and the stream is behind it
@@ -111,11 +105,15 @@ func (w *watcher[O, T]) session(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case e := <-events:
-			if e.err != nil {
-				return e.err
+		case o := <-opened:
+			if o.err != nil {
+				return o.err
 			}
-			w.receive(e)
+			events = o.events
+		case e := <-events:
+			if err := w.receive(e); err != nil {
+				return err
+			}
 			if !w.needs.Close && !running {
 				timer.Reset(w.untilCheck()) // the event may have brought the first lock
 			}
@@ -145,52 +143,51 @@ func (w *watcher[O, T]) session(ctx context.Context) error {
 	}
 }
 
-// stream sends the events after a version, and then the reason why there are no more.
-func (w *watcher[O, T]) stream(ctx context.Context, after uint64, events chan<- event[O]) {
-	send := func(e event[O]) bool {
-		select {
-		case events <- e:
-			return e.err == nil
-		case <-ctx.Done():
-			return false
-		}
-	}
-	stream, err := w.client.collection(w.query).
-		Param("watch", "true").Param("resourceVersion", strconv.FormatUint(after, 10)).Watch(ctx)
-	if err != nil {
-		send(event[O]{err: withRule(err, w.query.rule("list", "watch"))})
-		return
-	}
-	defer stream.Stop()
-	for e := range stream.ResultChan() {
-		object, err := as[O](e.Object)
-		if e.Type == watch.Error {
-			err = errors.Join(errStreamEnded, apierrors.FromObject(e.Object))
-		}
-		if e.Type != watch.Bookmark && !send(event[O]{object, e.Type == watch.Deleted, err}) {
-			return
-		}
-	}
-	send(event[O]{err: errStreamEnded})
+type opening struct {
+	events <-chan watch.Event
+	err    error
 }
 
-func (w *watcher[O, T]) receive(e event[O]) {
-	key, version := keyOf(e.object), Version(e.object)
+// open runs beside the session, since opening can hang. It keeps the stream until the context ends.
+func (w *watcher[O, T]) open(ctx context.Context, after uint64, opened chan<- opening) {
+	stream, err := w.client.collection(w.query).
+		Param("watch", "true").Param("resourceVersion", strconv.FormatUint(after, 10)).Watch(ctx)
+	result := opening{err: withRule(err, w.query.rule("list", "watch"))}
+	if err == nil {
+		context.AfterFunc(ctx, stream.Stop)
+		result.events = stream.ResultChan()
+	}
+	select {
+	case opened <- result:
+	case <-ctx.Done():
+	}
+}
+
+func (w *watcher[O, T]) receive(e watch.Event) error {
+	if e.Object == nil || e.Type == watch.Error { // the stream has closed, or says that it will, as with a 410
+		return errStreamEnded
+	}
+	object, err := as[O](e.Object)
+	if err != nil || e.Type == watch.Bookmark {
+		return err
+	}
+	key, version := keyOf(object), Version(object)
 	if version <= w.version {
-		return // a replay
+		return nil // a replay
 	}
 	w.version, w.heard = version, true
 	change := Change[T]{Key: key, Gone: true}
-	if e.deleted {
+	if e.Type == watch.Deleted {
 		delete(w.versions, key)
 		if key == w.newest {
 			w.newest = newest(w.versions)
 		}
 	} else {
 		w.versions[key], w.newest = version, key
-		change = w.change(e.object)
+		change = w.change(object)
 	}
 	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Sight: w.sight})
+	return nil
 }
 
 func (w *watcher[O, T]) change(object O) Change[T] {

@@ -142,7 +142,7 @@ func (p *problems) ofLocks(s election.Snapshot) {
 			"Add patterns to elections.exclude, or raise elections.max_locks or elections.max_locks_per_namespace.")
 	}
 	if len(s.Scanned) == 0 {
-		p.add(Info, "ConfigMap and Endpoints locks are not scanned for, but for the control plane's own, since ConfigMaps can hold private data.",
+		p.add(Info, "ConfigMap and Endpoints locks are not scanned, apart from the control plane's own: ConfigMaps can hold private data.",
 			"To see those of older operators or Istio, add their namespaces to elections.legacy_namespaces in the config file.")
 	}
 }
