@@ -60,19 +60,18 @@ func BenchmarkScrape(b *testing.B) {
 
 const largeBody = 50_000_000
 
-func largeScrape(t testing.TB) func() (int64, time.Duration) {
+func startLarge(t testing.TB) *running {
 	t.Helper()
 	chunk := bytes.Repeat([]byte("up 1\n"), 10_000)
-	r := startReady(t, configured(t, etcdYAML("kube-etcd", fake(t, nil, func(w http.ResponseWriter, _ *http.Request) {
+	return startReady(t, configured(t, etcdYAML("kube-etcd", fake(t, nil, func(w http.ResponseWriter, _ *http.Request) {
 		for range largeBody / len(chunk) {
 			_, _ = w.Write(chunk)
 		}
 	}))))
-	return scraper(t, anyServer(), "", r.url+"/metrics/kube-etcd")
 }
 
 func BenchmarkLargeBody(b *testing.B) {
-	scrape := largeScrape(b)
+	scrape := scraper(b, anyServer(), "", startLarge(b).url+"/metrics/kube-etcd")
 	b.SetBytes(largeBody)
 	b.ReportAllocs()
 	for b.Loop() {
@@ -80,14 +79,22 @@ func BenchmarkLargeBody(b *testing.B) {
 	}
 }
 
-// It is not parallel, since it counts what the whole process allocates.
+// It is not parallel, since it weighs the whole process.
 func TestMemoryIsFlatForALargeBody(t *testing.T) {
-	scrape := largeScrape(t)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	size, _ := scrape()
-	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; size != largeBody || allocated > largeBody/10 {
-		t.Errorf("relaying %d bytes allocated %d", size, allocated)
+	liveHeap := func() uint64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	const step = largeBody / 5
+	r := startLarge(t)
+	before, response := liveHeap(), r.send("GET /metrics/kube-etcd")
+	for range largeBody / step {
+		if now := liveHeap(); now > before+step {
+			t.Fatalf("the heap grew from %d to %d bytes", before, now)
+		}
+		_, err := io.CopyN(io.Discard, response.Body, step)
+		must(t, err)
 	}
 }
