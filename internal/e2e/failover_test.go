@@ -63,9 +63,8 @@ func failOver(t *testing.T, plane *lab.ControlPlane, exporter *lab.Exporter, loc
 			fmt.Sprintf(`control_plane_leader_info{component="kube-scheduler",holder_node=%[1]q,holder_pod="kube-scheduler-%[1]s",holder_instance=%[2]q} 1`,
 				c.Host.Name, c.Addr))
 	}
-	// The first to start takes the lock, and before 1.18 says so in no metric.
 	dead, heir = plane.Schedulers[0], plane.Schedulers[1]
-	if plane.API.Version.Minor() >= 18 && plane.API.Leading(plane.Schedulers) == heir {
+	if plane.API.Leading(plane.Schedulers) == heir {
 		dead, heir = heir, dead
 	}
 	exporter.WaitMetrics(append(leads(dead), `control_plane_leader_observed_transitions_total{component="kube-scheduler"} 0`)...)

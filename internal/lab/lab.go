@@ -144,8 +144,7 @@ func reserve[T any](t TB, kind string, pick func() (value T, usable bool)) T {
 			return value
 		}
 	}
-	t.Fatalf("found no free %s", kind)
-	panic("Fatalf returned")
+	panic("found no free " + kind)
 }
 
 func check(t TB, err error) {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// ErrInterrupted, as the cause with which a TB's context ends, cuts every wait short.
+// ErrInterrupted cuts every wait short, if it is the cause with which the TB's context ends.
 var ErrInterrupted = errors.New("interrupted")
 
 // Patience is how long the lab waits for what should happen soon. It allows for a busy machine.
