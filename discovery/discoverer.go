@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -102,7 +103,7 @@ func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)
 				Distribution: found.distribution.name, Managed: found.distribution.hidden != "",
 			}
 		}
-		next.sources = append(r.sources, d.file.sources()...)
+		next.sources = slices.Concat(r.sources, d.file.sources())
 		d.snapshot.Store(&next)
 
 		select {

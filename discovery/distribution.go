@@ -65,7 +65,7 @@ var distributions = []distribution{
 			return map[string]string{scheduler: flags, controllerManager: flags, etcd: "--listen-client-urls=https://0.0.0.0:2379"}
 		},
 		etcdKeys: keyFiles{"/etc/kubernetes/ssl/kube-ca.pem", "/etc/kubernetes/ssl/kube-node.pem", "/etc/kubernetes/ssl/kube-node-key.pem"},
-		expose: settings("set bind-address: 0.0.0.0 in services.%s.extra_args of cluster.yml", "scheduler", "kube-controller",
+		expose: settings("set bind-address: 0.0.0.0 in services.%s.extra_args of cluster.yml", "kube-controller",
 			"set listen-metrics-urls: "+plainMetrics+" in services.etcd.extra_args of cluster.yml"),
 	},
 	{
@@ -78,7 +78,7 @@ var distributions = []distribution{
 			return map[string]string{etcd: flags}
 		},
 		etcdKeys: keyFiles{"/system/secrets/etcd/ca.crt", "/system/secrets/etcd/admin.crt", "/system/secrets/etcd/admin.key"},
-		expose: settings("set cluster.%s.extraArgs.bind-address: 0.0.0.0 in the machine configuration", "scheduler", "controllerManager",
+		expose: settings("set cluster.%s.extraArgs.bind-address: 0.0.0.0 in the machine configuration", "controllerManager",
 			"set cluster.etcd.extraArgs.listen-metrics-urls: "+plainMetrics+" in the machine configuration"),
 	},
 	{
@@ -87,7 +87,7 @@ var distributions = []distribution{
 			return map[string]string{scheduler: "--bind-address=127.0.0.1 --port=0", controllerManager: "--bind-address=127.0.0.1 --port=0"}
 		},
 		etcdKeys: keyFiles{"/var/lib/k0s/pki/etcd/ca.crt", "/var/lib/k0s/pki/apiserver-etcd-client.crt", "/var/lib/k0s/pki/apiserver-etcd-client.key"},
-		expose: settings("set spec.%s.extraArgs.bind-address: 0.0.0.0 in the ClusterConfig", "scheduler", "controllerManager",
+		expose: settings("set spec.%s.extraArgs.bind-address: 0.0.0.0 in the ClusterConfig", "controllerManager",
 			"set spec.storage.etcd.extraArgs.listen-metrics-urls: "+plainMetrics+" in the ClusterConfig"),
 	},
 	{
@@ -107,7 +107,7 @@ var distributions = []distribution{
 	},
 	{
 		name: "minikube", marks: marks{keys: []string{"minikube.k8s.io/"}},
-		expose: settings("start minikube with --extra-config=%s.bind-address=0.0.0.0", "scheduler", "controller-manager",
+		expose: settings("start minikube with --extra-config=%s.bind-address=0.0.0.0", "controller-manager",
 			"start minikube with --extra-config=etcd.listen-metrics-urls="+plainMetrics),
 	},
 	{name: "kind", marks: marks{providerID: "kind://"}, expose: kubeadmSettings("a ClusterConfiguration under kubeadmConfigPatches")},
@@ -126,7 +126,7 @@ var distributions = []distribution{
 	},
 	{
 		name: "kubespray",
-		expose: settings("set kube_%s_bind_address: 0.0.0.0 in the inventory", "scheduler", "controller_manager",
+		expose: settings("set kube_%s_bind_address: 0.0.0.0 in the inventory", "controller_manager",
 			"set etcd_metrics_port: 2381 in the inventory (with etcd as pods, etcd_listen_metrics_urls: "+plainMetrics+")"),
 	},
 	{name: "kubeadm", expose: kubeadmSettings("the ClusterConfiguration, and apply it with `kubeadm upgrade node`")},
@@ -134,22 +134,22 @@ var distributions = []distribution{
 }
 
 // settings spells out a setting whose form is the same for the scheduler and the controller-manager.
-func settings(form, forScheduler, forControllerManager, forEtcd string) map[string]string {
+func settings(form, forControllerManager, forEtcd string) map[string]string {
 	return map[string]string{
-		scheduler:         strings.Replace(form, "%s", forScheduler, 1),
+		scheduler:         strings.Replace(form, "%s", "scheduler", 1),
 		controllerManager: strings.Replace(form, "%s", forControllerManager, 1),
 		etcd:              forEtcd,
 	}
 }
 
 func kubeadmSettings(where string) map[string]string {
-	return settings("set bind-address to 0.0.0.0 in %s.extraArgs of "+where, "scheduler", "controllerManager",
+	return settings("set bind-address to 0.0.0.0 in %s.extraArgs of "+where, "controllerManager",
 		"set listen-metrics-urls to "+plainMetrics+" in etcd.local.extraArgs of "+where)
 }
 
 func rancherSettings(product string) map[string]string {
 	file := " in /etc/rancher/" + product + "/config.yaml"
-	exposed := settings(`set kube-%s-arg: ["bind-address=0.0.0.0"]`+file, "scheduler", "controller-manager", "set etcd-expose-metrics: true"+file)
+	exposed := settings(`set kube-%s-arg: ["bind-address=0.0.0.0"]`+file, "controller-manager", "set etcd-expose-metrics: true"+file)
 	exposed[cloudControllerManager] = `set kube-cloud-controller-manager-arg: ["bind-address=0.0.0.0"]` + file
 	return exposed
 }

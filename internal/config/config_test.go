@@ -122,7 +122,7 @@ func TestReload(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		file.hangUp = make(chan os.Signal, 1) // one that the fake clock knows
 		applied := make(chan Exporter, 10)
-		go file.Follow(t.Context(), slog.New(slog.DiscardHandler), func(e Exporter) error { applied <- e; return nil })
+		go file.Follow(t.Context(), slog.New(slog.DiscardHandler), func(e Exporter) error { applied <- e; return t.Context().Err() })
 		expect := func(after time.Duration, want Limit, wantErr bool) {
 			t.Helper()
 			time.Sleep(after)

@@ -115,7 +115,7 @@ func TestAgainstAModel(t *testing.T) {
 	for seed := range uint64(60) {
 		m := &model{
 			world: newWorld(config.Elections{}), random: rand.New(rand.NewPCG(seed, 0)),
-			duration: []time.Duration{5, 15, 60}[seed%3] * time.Second, multilock: seed%2 == 0,
+			duration: []time.Duration{5 * time.Second, 15 * time.Second, time.Minute}[seed%3], multilock: seed%2 == 0,
 			holder: "first", alive: true, ledUntil: map[string]time.Time{"first": noon},
 		}
 		m.contest = Elects

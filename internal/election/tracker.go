@@ -116,11 +116,11 @@ func (s sink) Needs() kube.Needs {
 type logJournal struct{ logger *slog.Logger }
 
 func (j logJournal) HandedOver(component string, h Handover) {
-	gap := slog.String("gap_seconds", "unknown")
+	gap := "unknown"
 	if h.Timed {
-		gap = slog.Float64("gap_seconds", h.Gap.Round(time.Millisecond).Seconds())
+		gap = h.Gap.Round(time.Millisecond).String()
 	}
-	j.logger.Info("Leader changed", "component", component, "from", h.From, "to", h.To, gap)
+	j.logger.Info("Leader changed", "component", component, "from", h.From, "to", h.To, "gap", gap)
 }
 
 func (j logJournal) Unreadable(lock Lock) {

@@ -73,7 +73,7 @@ func (e *exporter) start(ctx context.Context) {
 	go e.discoverer.Run(ctx, func(distribution string) {
 		reconfigure(func() { e.openShift = distribution == "openshift" })
 	})
-	go e.file.Follow(ctx, e.logger, func(cfg config.Exporter) error {
+	go e.file.Follow(ctx, e.logger, func(cfg config.Exporter) error { //nolint:unparam // the relay's reload can fail
 		cfg.SetDirectory(e.configDir)
 		reconfigure(func() { e.config = cfg })
 		return nil
