@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -27,6 +28,9 @@ const shutdownWait = 3 * time.Second
 
 // Serve answers HTTP from the first moment, with or without an API server, until the context ends.
 func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *slog.Logger) error {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1) // the work is a trickle of small events, and waking a second thread for each costs a fifth of the CPU
+	}
 	if err := web.Validate(*flags.WebConfigFile); err != nil {
 		return fmt.Errorf("cannot use the web config: %w; check --web.config.file", err)
 	}
