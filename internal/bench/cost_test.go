@@ -35,11 +35,11 @@ func costOf(b *testing.B, e *lab.Exporter, route string) cost {
 	allocated := func() float64 { return e.Metrics().Select("go_memstats_alloc_bytes_total")[0].Value / 1e6 }
 	first := allocated()
 	before := allocated()
-	times := make([]time.Duration, 21)
-	for i := range times {
+	var times []time.Duration
+	for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
 		began := time.Now()
 		fetch(b, e.URL+route, io.Discard)
-		times[i] = time.Since(began)
+		times = append(times, time.Since(began))
 	}
 	slices.Sort(times)
 	c := cost{milliseconds: times[len(times)/2].Seconds() * 1000, resident: megabytes(b, e.Process, "VmRSS")}

@@ -13,7 +13,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
 )
 
-// relay serves the real etcd as kube-etcd, and a stand-in as other.
+// relay serves the real etcd as kube-etcd, and a stand-in as kube-etcd-other.
 type relay struct {
 	*lab.Process
 	url      string
@@ -25,7 +25,7 @@ func (c *cluster) cappedRelay(b *testing.B, other http.HandlerFunc) relay {
 	b.Cleanup(upstream.Close)
 	config := l.WriteFile("relay.yml", fmt.Sprintf(`upstreams:
 - {component: etcd, instance: %q, url: "http://%s/metrics"}
-- {component: etcd, job: other, instance: %q, url: %q}`, l.Host(1).Addr(2379), l.Host(1).Addr(2381), upstream.Listener.Addr(), upstream.URL))
+- {component: etcd, job: kube-etcd-other, instance: %q, url: %q}`, l.Host(1).Addr(2379), l.Host(1).Addr(2381), upstream.Listener.Addr(), upstream.URL))
 	addr := l.FreeAddr()
 	r := relay{url: "https://" + addr, admitted: lab.Client{TLS: &tls.Config{InsecureSkipVerify: true}, Token: c.For(b).MetricsToken()}}
 	r.Process = l.Start(capped(b, r.servesEtcd, "relay", "--kubeconfig="+c.Kubeconfig, "--web.listen-address="+addr, "--config.file="+config))
@@ -43,7 +43,7 @@ func BenchmarkRelayMemory(b *testing.B) {
 		}
 	})
 	before := megabytes(b, r.Process, "VmHWM")
-	if body, err := r.admitted.Get(r.url + "/metrics/other"); len(body) != 50*len(megabyte) {
+	if body, err := r.admitted.Get(r.url + "/metrics/kube-etcd-other"); len(body) != 50*len(megabyte) {
 		b.Fatalf("got %d bytes: %v", len(body), err)
 	}
 	figure("the relay's peak", "%.1f MB before a 50 MB body, %.1f MB after", before, megabytes(b, r.Process, "VmHWM"))
@@ -54,7 +54,7 @@ func (c *cluster) manyScrapes(b *testing.B) {
 	r := c.cappedRelay(b, func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 	began, answers := time.Now(), make(chan error, 10*limit)
 	for range 10 * limit {
-		go func() { answers <- r.admitted.Answers(r.url + "/metrics/other")() }()
+		go func() { answers <- r.admitted.Answers(r.url + "/metrics/kube-etcd-other")() }()
 	}
 	for range 9 * limit {
 		if err := <-answers; !lab.HasStatus(err, http.StatusTooManyRequests) {
