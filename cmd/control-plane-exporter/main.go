@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -58,8 +59,14 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
+	if build, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
+		version.Version = build.Main.Version // as after go install
+	}
 	app := kingpin.New(program, "Tells who leads a Kubernetes control plane, and where to scrape it.")
 	app.UsageWriter(os.Stdout).Version(version.Print(program)).HelpFlag.Short('h')
+	if len(args) == 1 {
+		app.UsageTemplate(kingpin.LongHelpTemplate) // or a bare --help would leave out the default command's flags
+	}
 	var common commonFlags
 	app.Flag("kubeconfig", "Kubeconfig file. Default: the pod's own cluster, else as for kubectl.").PlaceHolder("FILE").StringVar(&common.kube.Kubeconfig)
 	app.Flag("context", "Context in the kubeconfig.").PlaceHolder("NAME").StringVar(&common.kube.Context)

@@ -92,6 +92,7 @@ func TestBadFileNamesItsLine(t *testing.T) {
 		"etcd: {}\netcd: {}":                                 `line 2: mapping key "etcd" already defined at line 1`,
 		"etcd:\n  metrics_ports: [2381.5]":                   "line 2: an item of metrics_ports must be a whole number",
 		"etcd:\n  metrics_ports: [70000]":                    "line 2: an item of metrics_ports: 70000 is no port",
+		"etcd:\u00a0{}\nrelays: []":                          "line 1: has a no-break space",
 		"- a":                                                "line 1: the file must be a mapping",
 		"a: b: c":                                            "line 1: mapping values are not allowed",
 		"etcd: {}\n---\netcd: {}":                            "line 2: a second YAML document",

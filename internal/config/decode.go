@@ -78,11 +78,14 @@ var (
 	idleTabs = regexp.MustCompile(`(?m)^ *\t[ \t]*(#|\r?$)`)
 )
 
-// syntaxError looks for a tab itself, since the parser blames the line before it, or none.
+// syntaxError looks for invisible characters itself, since the parser blames another line, or none.
 func syntaxError(data []byte, err error) error {
 	for i, line := range strings.Split(string(data), "\n") {
 		if tabIndent.MatchString(line) {
 			return fmt.Errorf("line %d: indented with a tab; YAML needs spaces", i+1)
+		}
+		if before, _, _ := strings.Cut(line, "#"); strings.Contains(before, "\u00a0") {
+			return fmt.Errorf("line %d: has a no-break space, as pasted text often does; replace it with a plain one", i+1)
 		}
 	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")

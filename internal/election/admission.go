@@ -49,7 +49,7 @@ func (s *State) arrive(now time.Time, e *entry, before kube.Sight) {
 		s.follow(now, e, 0, before.Up(now))
 	} else {
 		el.adopt(now, e)
-		el.openGap(now)
+		s.openGap(now, el)
 	}
 }
 
@@ -104,7 +104,7 @@ func (s *State) readmit(now time.Time) {
 		if tracked && e.election == nil {
 			el := s.join(now, e)
 			el.adopt(now, e)
-			el.openGap(now)
+			s.openGap(now, el)
 		}
 	}
 	if len(named) > 0 && !s.quota.warned {

@@ -141,12 +141,6 @@ func (el *election) detach(now time.Time, e *entry) {
 	e.election, el.emptied = nil, now
 }
 
-// openGap starts to count leaderless time if no lock has a leader.
-func (el *election) openGap(now time.Time) {
-	verdict, _ := el.verdict(now)
-	el.open = el.open || verdict == Vacant
-}
-
 // verdict judges the locks that there are. It is Vacant only if every one is, or if there is none.
 func (el *election) verdict(now time.Time) (Verdict, string) {
 	verdict, why := Vacant, "The lock does not exist."

@@ -50,10 +50,9 @@ type Election struct {
 // Snapshot judges every election at the given time.
 func (s *State) Snapshot(now time.Time, contest func(component string) Contest) Snapshot {
 	snapshot := Snapshot{Time: now, OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.rules.scanned}
-	starting := false
+	starting := s.starting(now)
 	for query, f := range s.feeds {
 		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: sourceName(query), Sight: f.sight})
-		starting = starting || !f.sight.Settled() && now.Before(later(f.added, s.firstSeen).Add(startWait))
 	}
 	snapshot.Elections = make([]Election, 0, len(s.elections))
 	for _, el := range s.elections {

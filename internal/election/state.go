@@ -153,7 +153,7 @@ func (s *State) put(now time.Time, f *feed, lock Lock, before kube.Sight) {
 	case e.election == nil:
 	case rewound:
 		e.election.adopt(now, e)
-		e.election.openGap(now)
+		s.openGap(now, e.election)
 	case lock.Counted && old.Counted:
 		s.follow(now, e, max(0, lock.Transitions-old.Transitions), e.timely)
 	default:
@@ -165,7 +165,24 @@ func (s *State) follow(now time.Time, e *entry, increase int64, timely bool) {
 	if handover, ok := e.election.follow(now, e, increase, timely); ok {
 		s.journal.HandedOver(e.election.component, handover)
 	}
-	e.election.openGap(now)
+	s.openGap(now, e.election)
+}
+
+// openGap starts to count leaderless time if no lock has a leader.
+func (s *State) openGap(now time.Time, el *election) {
+	if verdict, _ := el.verdict(now); !el.open && verdict == Vacant {
+		el.open = !s.starting(now)
+	}
+}
+
+// starting reports whether a watch that has yet to answer could still show a live lock.
+func (s *State) starting(now time.Time) bool {
+	for _, f := range s.feeds {
+		if !f.sight.Settled() && now.Before(later(f.added, s.firstSeen).Add(startWait)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *State) remove(now time.Time, f *feed, key kube.Key) {
@@ -190,7 +207,7 @@ func (s *State) review(now time.Time, f *feed) {
 		if !el.goneUntil.IsZero() && !confirmed.Before(s.goneDeadline(el)) {
 			el.goneUntil = time.Time{}
 		}
-		el.openGap(now)
+		s.openGap(now, el)
 		if len(el.locks) == 0 && !IsCore(component) && !s.expects(component) && (spare > 0 || now.Sub(el.emptied) > rememberFor) {
 			delete(s.elections, component)
 			spare--
@@ -260,7 +277,7 @@ func (s *State) SetOwner(now time.Time, lock Lock, owner Owner) {
 		if e.owner = owner; owner.Alive {
 			s.follow(now, e, 0, true) // the nearest thing to a renewal
 		}
-		e.election.openGap(now)
+		s.openGap(now, e.election)
 	}
 }
 

@@ -209,6 +209,17 @@ func TestExpectedLockIsUnknownUntilEveryKindWasRead(t *testing.T) {
 	w.expect(t, "kube-system/shop", Vacant, "", 0, 0)
 }
 
+func TestLeftoverThatIsReadFirstCostsNothing(t *testing.T) {
+	w := newWorld(config.Elections{})
+	w.hold("", 0)
+	w.write(KindConfigMap, schedulerKey, w.record("a", 0))
+	w.flush(w.watches[KindLease], kube.Sight{}.Succeeded(w.now, checkInterval))
+	w.now = w.now.Add(time.Second)
+	w.expect(t, scheduler, Unknown, "", 0, 0)
+	w.pass(0)
+	w.expect(t, scheduler, Live, "a", 0, 0)
+}
+
 func TestLeaderForLifeHandsOverByDeletion(t *testing.T) {
 	w, key := newWorld(config.Elections{}), kube.Key{Namespace: kubeSystem, Name: "life"}
 	lead := func(pod string) {

@@ -46,8 +46,8 @@ type check struct {
 // untilCheck returns how long to wait before asking again. Zero or less means that a check is due.
 func (w *watcher[O, T]) untilCheck() time.Duration {
 	w.needs = w.sink.Needs()
-	if !w.needs.Close {
-		return time.Until(w.sight.Checked.Add(looseInterval))
+	if !w.needs.Close { // the last check was a close one if the last lock has just gone, and then lapses sooner
+		return min(time.Until(w.sight.Checked.Add(looseInterval)), time.Until(w.sight.ValidUntil.Add(-margin)))
 	}
 	wait := time.Until(w.sight.Checked.Add(closeInterval))
 	if !w.needs.ConfirmAt.IsZero() {
