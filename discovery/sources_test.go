@@ -166,6 +166,15 @@ func TestCloudMarksCountOnlyWithNoControlPlaneNode(t *testing.T) {
 	}
 }
 
+func TestEKSIsScrapedThroughEachAPIServer(t *testing.T) {
+	f := newFixture(0)
+	f.eksServes, f.apiEndpoints = []string{controllerManager}, []endpoint{{"192.0.2.1", 443}, {"192.0.2.2", 443}}
+	f.fail("192.0.2.1:443") // it is never probed
+	f.expect(t,
+		"kube-controller-manager .1:443 apiserver token https://.1:443/apis/metrics.eks.amazonaws.com/v1/kcm/container",
+		"kube-controller-manager .2:443 apiserver token https://.2:443/apis/metrics.eks.amazonaws.com/v1/kcm/container")
+}
+
 func TestConfiguredTargets(t *testing.T) {
 	f := newFixture(1)
 	f.run(staticPod(1, etcd, "--listen-client-urls=https://0.0.0.0:2379"))

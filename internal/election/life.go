@@ -5,6 +5,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // fromOwner reads operator-lib's leader-for-life lock: an empty ConfigMap whose only owner is the leading pod.
@@ -51,4 +53,34 @@ func notReady(node *corev1.Node) bool {
 		}
 	}
 	return false
+}
+
+// LifeLocks returns the leader-for-life locks whose owner must be read.
+func (s *State) LifeLocks() []Lock {
+	var locks []Lock
+	for query, f := range s.feeds {
+		if query.Resource != kube.ConfigMaps {
+			continue
+		}
+		for _, e := range f.entries {
+			if e.Kind == KindLeaderForLife && e.election != nil {
+				locks = append(locks, e.Lock)
+			}
+		}
+	}
+	return locks
+}
+
+// SetOwner takes what became of a leader-for-life lock's pod.
+func (s *State) SetOwner(now time.Time, lock Lock, owner Owner) {
+	for _, f := range s.feeds {
+		e := f.entries[lock.Key]
+		if e == nil || e.UID != lock.UID || e.OwnerUID != lock.OwnerUID || e.election == nil {
+			continue
+		}
+		if e.owner = owner; owner.Alive {
+			s.follow(now, e, 0, true) // the nearest thing to a renewal
+		}
+		s.openGap(now, e.election)
+	}
 }
