@@ -44,7 +44,7 @@ const (
 // distributions are tried in order, so one built on another comes before it.
 var distributions = []distribution{
 	{
-		name: openShift, marks: marks{keys: []string{"node.openshift.io/"}},
+		name: openShift, marks: marks{keys: []string{"node.openshift.io/", "machineconfiguration.openshift.io/"}},
 		expose: map[string]string{etcd: "give Prometheus the certificate in Secret openshift-etcd-operator/etcd-metric-client"},
 	},
 	{

@@ -98,8 +98,12 @@ func (s *State) readmit(now time.Time) {
 			named = append(named, e.Key.String())
 		}
 		tracked := wanted && !e.overflow
-		if e.election != nil && (!tracked || e.election.component != s.rules.component(e.Key)) {
-			e.election.detach(now, e)
+		if el := e.election; el != nil && (!tracked || el.component != s.rules.component(e.Key)) {
+			el.detach(now, e)
+			if rest := el.counting(now); rest != nil && el.counted == e { // it was never this election's
+				el.goneUntil = time.Time{}
+				el.adopt(now, rest)
+			}
 		}
 		if tracked && e.election == nil {
 			el := s.join(now, e)

@@ -20,6 +20,7 @@ const (
 
 const (
 	kubeSystem = "kube-system"
+	openShift  = "openshift"
 
 	defaultMaxLocks             = 5000
 	defaultMaxLocksPerNamespace = 500
@@ -27,7 +28,6 @@ const (
 
 var openShiftScheduler = kube.Key{Namespace: "openshift-kube-scheduler", Name: scheduler}
 
-// wellKnown holds only namespaces that no tenant can make or write to.
 var wellKnown = map[kube.Key]string{
 	{Namespace: kubeSystem, Name: scheduler}:                        scheduler,
 	{Namespace: kubeSystem, Name: controllerManager}:                controllerManager,
@@ -35,7 +35,10 @@ var wellKnown = map[kube.Key]string{
 	{Namespace: kubeSystem, Name: "k3s-" + cloudControllerManager}:  cloudControllerManager,
 	{Namespace: kubeSystem, Name: "rke2-" + cloudControllerManager}: cloudControllerManager,
 	{Namespace: kubeSystem, Name: clusterAutoscaler}:                clusterAutoscaler,
+}
 
+// wellKnownOnOpenShift is in namespaces that a tenant of any other distribution could make.
+var wellKnownOnOpenShift = map[kube.Key]string{
 	openShiftScheduler: scheduler,
 	{Namespace: "openshift-kube-controller-manager", Name: controllerManager}:       controllerManager,
 	{Namespace: "openshift-cloud-controller-manager", Name: cloudControllerManager}: cloudControllerManager,
@@ -51,13 +54,15 @@ type Rules struct {
 	names            map[kube.Key]string
 	expected         map[kube.Key]bool
 	scanned          []string
+	distribution     string // empty until discovery has told
 
 	maxLocks, maxLocksPerNamespace int
 }
 
 // NewRules takes a config that has been validated.
-func NewRules(cfg config.Elections) Rules {
+func NewRules(cfg config.Elections, distribution string) Rules {
 	r := Rules{
+		distribution:         distribution,
 		names:                map[kube.Key]string{},
 		expected:             map[kube.Key]bool{},
 		maxLocks:             cmp.Or(int(cfg.MaxLocks), defaultMaxLocks),
@@ -87,15 +92,22 @@ func keyOf(lock config.LockName) kube.Key {
 }
 
 func (r Rules) component(key kube.Key) string {
-	if name := cmp.Or(r.names[key], wellKnown[key]); name != "" {
+	if name := cmp.Or(r.names[key], r.wellKnown(key)); name != "" {
 		return name
 	}
 	return text.Label(key.String())
 }
 
+func (r Rules) wellKnown(key kube.Key) string {
+	if slices.Contains([]string{"", "unknown", openShift}, r.distribution) {
+		return cmp.Or(wellKnown[key], wellKnownOnOpenShift[key])
+	}
+	return wellKnown[key]
+}
+
 // privileged reports whether a lock is spared by patterns and limits.
 func (r Rules) privileged(key kube.Key) bool {
-	return wellKnown[key] != "" || r.expected[key] || IsCore(r.names[key])
+	return r.wellKnown(key) != "" || r.expected[key] || IsCore(r.names[key])
 }
 
 func (r Rules) wants(lock Lock) bool {
@@ -111,7 +123,7 @@ func (r Rules) wants(lock Lock) bool {
 var leases = kube.Query{Resource: kube.Leases, Fields: "metadata.namespace!=kube-node-lease"}
 
 // queries returns what to watch. No object is selected twice.
-func (r Rules) queries(openShift bool) map[kube.Query]bool {
+func (r Rules) queries() map[kube.Query]bool {
 	queries := map[kube.Query]bool{leases: true}
 	add := func(key kube.Key, resources ...kube.Resource) {
 		if slices.Contains(r.scanned, key.Namespace) {
@@ -130,7 +142,7 @@ func (r Rules) queries(openShift bool) map[kube.Query]bool {
 	for _, namespace := range r.scanned {
 		add(kube.Key{Namespace: namespace}, kube.Endpoints, kube.ConfigMaps)
 	}
-	if openShift {
+	if r.distribution == openShift {
 		add(openShiftScheduler, kube.ConfigMaps)
 	}
 	return queries

@@ -33,7 +33,7 @@ type State struct {
 	blind     time.Duration
 }
 
-// NewState returns a state with the default rules and no watch but that of Leases.
+// NewState returns a state with no watch but that of Leases.
 func NewState(now time.Time, journal Journal, rules Rules) *State {
 	s := &State{journal: journal, feeds: map[kube.Query]*feed{}, elections: map[string]*election{}}
 	s.Configure(now, rules, map[kube.Query]bool{leases: true})

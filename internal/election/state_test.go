@@ -279,7 +279,7 @@ func TestReloadKeepsCounters(t *testing.T) {
 	w.hold("b", 6)
 	w.write(KindLease, keyOf("shop/1"), w.record("a", 0))
 	w.write(KindLease, keyOf("ci/1"), w.record("a", 0))
-	w.Configure(w.now, NewRules(config.Elections{Include: []config.Pattern{"^shop/"}, Names: config.Names{"shop/1": "shop"}}), map[kube.Query]bool{leases: true})
+	w.Configure(w.now, NewRules(config.Elections{Include: []config.Pattern{"^shop/"}, Names: config.Names{"shop/1": "shop"}}, ""), map[kube.Query]bool{leases: true})
 	w.expect(t, scheduler, Live, "b", 1, 0)
 	if got := w.components(); !slices.Equal(got, []string{scheduler, "shop"}) {
 		t.Errorf("tracked %q", got)

@@ -25,7 +25,7 @@ type Tracker struct {
 func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
 	t := &Tracker{
 		client:  client,
-		state:   NewState(time.Now(), logJournal{logger}, NewRules(config.Elections{})),
+		state:   NewState(time.Now(), logJournal{logger}, NewRules(config.Elections{}, "")),
 		watches: map[kube.Query]context.CancelFunc{},
 	}
 	t.owners = &ownerReader{tracker: t, wake: make(chan struct{}, 1)}
@@ -33,9 +33,9 @@ func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
 }
 
 // Configure starts and stops watches to suit the config. They end with the context.
-func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, openShift bool) {
-	rules := NewRules(cfg)
-	queries := rules.queries(openShift)
+func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, distribution string) {
+	rules := NewRules(cfg, distribution)
+	queries := rules.queries()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.watches) == 0 {

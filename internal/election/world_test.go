@@ -41,8 +41,8 @@ func newWorld(cfg config.Elections) *world {
 		w.watches[kind], queries[query] = &fakeWatch{query: query, stored: map[kube.Key]Lock{}, sent: map[kube.Key]Lock{}}, true
 	}
 	w.watches[KindLeaderForLife] = w.watches[KindConfigMap]
-	w.State = NewState(w.now, w, NewRules(cfg))
-	w.Configure(w.now, NewRules(cfg), queries)
+	w.State = NewState(w.now, w, NewRules(cfg, ""))
+	w.Configure(w.now, NewRules(cfg, ""), queries)
 	return w
 }
 

@@ -34,9 +34,9 @@ type exporter struct {
 	autoscaler *autoscaler.Watcher
 	wasReady   atomic.Bool
 
-	mu        sync.Mutex // guards the rest, which together decide what is watched
-	config    config.Exporter
-	openShift bool
+	mu           sync.Mutex // guards the rest, which together decide what is watched
+	config       config.Exporter
+	distribution string
 }
 
 // newExporter reads files, but dials nothing.
@@ -65,13 +65,13 @@ func (e *exporter) start(ctx context.Context) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		change()
-		e.elections.Configure(ctx, e.config.Elections, e.openShift)
+		e.elections.Configure(ctx, e.config.Elections, e.distribution)
 		e.autoscaler.Configure(ctx, e.config.Autoscaler)
 		e.discoverer.Configure(e.config)
 	}
 	reconfigure(func() {})
 	go e.discoverer.Run(ctx, func(distribution string) {
-		reconfigure(func() { e.openShift = distribution == "openshift" })
+		reconfigure(func() { e.distribution = distribution })
 	})
 	go e.file.Follow(ctx, e.logger, func(cfg config.Exporter) error { //nolint:unparam // the relay's reload can fail
 		cfg.SetDirectory(e.configDir)
