@@ -127,7 +127,8 @@ func reachProbe(l listener) probe { return probe{kind: reach, scheme: l.scheme, 
 // hasAnswered reports whether a listener that only a probe can find has ever been found.
 func (s *survey) hasAnswered(m *member, l listener, p probe) bool {
 	previous := s.past.targets[series{m.job, m.instance.String()}]
-	return s.look(p).answered || (s.probing && previous.Route == routeDirect && previous.Address == l.String())
+	// In this order, so that the search, which reads all of etcd's metrics, ends once the listener is in use.
+	return (s.probing && previous.Route == routeDirect && previous.Address == l.String()) || s.look(p).answered
 }
 
 // relayAway reports whether the relay of a target's route is dead or briefly gone, rather than removed or serving other things.
