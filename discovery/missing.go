@@ -28,6 +28,14 @@ func (s *survey) keepMissing() {
 	}
 }
 
+func (s *survey) rememberStatic() {
+	for _, m := range s.all(func(m *member) bool { return m.static && !m.silent }) {
+		remembered := *m
+		remembered.listeners = slices.Clone(m.listeners)
+		s.static = append(s.static, remembered)
+	}
+}
+
 func (s *survey) lacks(n *node, like *member) bool {
 	return n != nil && n.hasRole(s.rolesOf(like.component)...) && n.address(s.family) != "" &&
 		!n.k3s.disables(like.component) && s.onNode(like.job, n) == nil

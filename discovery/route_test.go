@@ -3,6 +3,10 @@ package discovery
 import (
 	"fmt"
 	"testing"
+
+	"github.com/prometheus/common/model"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 )
 
 func hostEtcd() *fixture {
@@ -124,6 +128,17 @@ func TestMissingLastsAsLongAsTheRole(t *testing.T) {
 	f.expect(t, want...)
 	f.objects[1].Labels = nil
 	f.expect(t, want[0])
+}
+
+func TestMissingMemberForgetsAConfiguredListener(t *testing.T) {
+	f := newFixture(1)
+	f.run(staticPod(1, scheduler, ""))
+	f.configured = []configuredTarget{{config.Targets{Component: scheduler}, model.LabelSet{"__address__": "192.0.2.1:1"}}}
+	f.survey()
+	f.stop("kube-scheduler-cp1")
+	f.expect(t, "kube-scheduler .1:10259 direct none http://.1:1 missing")
+	f.configured = nil
+	f.expect(t, "kube-scheduler .1:10259 direct token https://.1:10259 missing")
 }
 
 func TestMissingGoesByTheComponentsOwnRole(t *testing.T) {

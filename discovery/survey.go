@@ -21,6 +21,7 @@ type survey struct {
 	look         func(probe) finding // what the background has found; asking starts a probe
 
 	members []*member
+	static  []member // as their pods describe them, before other sources add to that
 	relays  []relayState
 	notes   []Note
 }
@@ -38,6 +39,7 @@ func surveyOf(c *cluster, past memory, look func(probe) finding, now time.Time) 
 	s := &survey{cluster: c, distribution: c.distribution(), now: now, past: past, look: look}
 	s.fromPods()
 	s.keepMissing()
+	s.rememberStatic()
 	s.fromK3s()
 	s.fromNodes()
 	s.fromK0s()
@@ -55,7 +57,7 @@ func surveyOf(c *cluster, past memory, look func(probe) finding, now time.Time) 
 }
 
 func (s *survey) result() result {
-	r := result{distribution: s.distribution, memory: memory{targets: map[series]Target{}, relaysSeen: s.past.relaysSeen}}
+	r := result{distribution: s.distribution, memory: memory{targets: map[series]Target{}, static: s.static, relaysSeen: s.past.relaysSeen}}
 	if len(s.relays) > 0 {
 		r.memory.relaysSeen = s.now
 	}
@@ -70,9 +72,6 @@ func (s *survey) result() result {
 		}
 		r.targets = append(r.targets, t)
 		r.memory.targets[t.series()] = t
-		if m.static {
-			r.memory.static = append(r.memory.static, *m)
-		}
 	}
 	slices.SortFunc(r.targets, compareTargets)
 	s.explainCluster(r.targets)
