@@ -22,13 +22,19 @@ func holderOf(identity, lockName string) string {
 	if cut := len(identity) - uuidSuffixLength; cut > 0 && uuidSuffix.MatchString(identity[cut:]) {
 		return identity[:cut]
 	}
-	if m := gkeIdentity.FindStringSubmatch(identity); m != nil {
-		return m[1]
+	// This runs at every renewal, so a cheap test picks the one pattern that could match.
+	var pattern *regexp.Regexp
+	switch {
+	case lockName == "cilium-operator-resource-lock":
+		pattern = ciliumIdentity
+	case strings.HasPrefix(identity, "gke-"):
+		pattern = gkeIdentity
+	case strings.Contains(identity, "-"+strings.ReplaceAll(lockName, ".", "-")):
+		pattern = provisionerIdentity
+	default:
+		return identity
 	}
-	if m := ciliumIdentity.FindStringSubmatch(identity); m != nil && lockName == "cilium-operator-resource-lock" {
-		return m[1]
-	}
-	if m := provisionerIdentity.FindStringSubmatch(identity); m != nil && strings.HasPrefix(m[1], strings.ReplaceAll(lockName, ".", "-")) {
+	if m := pattern.FindStringSubmatch(identity); m != nil {
 		return m[1]
 	}
 	return identity

@@ -14,9 +14,9 @@ install_package() {
 
 build_module() {
 	cd "$(dirname "$0")/$name"
-	minutes=3 tags='' ldflags='-s -w'
+	minutes=2 tags='' ldflags='-s -w'
 	case $name in
-	jsonnet) minutes=1 ;;
+	jsonnet | etcd) minutes=1 ;;
 	prometheus) tags=remove_all_sd ;; # HTTP and file discovery stay
 	kubernetes)
 		minutes=10
