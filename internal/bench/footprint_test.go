@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"sync"
 	"testing"
 	"time"
 
@@ -30,48 +29,36 @@ type contender struct {
 	urls []string
 }
 
-// footprints returns the exporter's. Which program starts first changes their CPU by
-// a fifth, so it measures in both orders and takes the mean.
+// footprints runs the exporter and the tuned peer side by side, and returns the exporter's.
 func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footprint {
-	var mean [3]footprint // as sideBySide orders them
-	for _, order := range []string{"exporter first", "peer first"} {
-		b.Run(order, func(b *testing.B) {
-			for i, p := range c.sideBySide(b, kubeconfig, nodes, order == "peer first") {
-				figure(p.name, "%.1f MB resident (%.1f anonymous), %.1f millicores", p.resident, p.anonymous, p.millicores)
-				mean[i].resident += p.resident / 2
-				mean[i].millicores += p.millicores / 2
-			}
-		})
-	}
-	ours, tuned := mean[0], mean[1]
-	goal("memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.65)
-	goal("CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1)
-	return ours
-}
-
-// sideBySide measures the exporter, the tuned peer and the peer as shipped, in the same minute.
-func (c *cluster) sideBySide(b *testing.B, kubeconfig string, nodes int, peerFirst bool) []*contender {
 	l := c.lab.For(b)
-	startTuned := sync.OnceValue(func() *contender {
-		return startPeer(b, l, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
-	})
-	if peerFirst {
-		startTuned()
-	}
 	e := l.StartExporter(kubeconfig)
 	e.WaitSynced()
 	ours := &contender{Process: e.Process, name: "control-plane-exporter", urls: []string{e.URL + "/metrics", e.URL + "/sd"}}
-	all := []*contender{ours, startTuned(), startPeer(b, l, "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig)}
+	tuned := startPeer(b, l, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
+	c.underLoad(b, nodes, ours, tuned)
+	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) != elections+2 {
+		b.Fatalf("want %d live elections, have:\n%s", elections+2, live)
+	}
+	goal("memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.65)
+	goal("CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1)
+	return ours.footprint
+}
 
+// shippedPeer has a minute of its own: a process takes less CPU while another runs the same binary.
+func (c *cluster) shippedPeer(b *testing.B, kubeconfig string, nodes int) {
+	c.underLoad(b, nodes, startPeer(b, c.lab.For(b), "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig))
+}
+
+func (c *cluster) underLoad(b *testing.B, nodes int, all ...*contender) {
 	heartbeats := c.startHeartbeats(b, nodes)
 	measure(b, all, warmUp, time.Second)
 	before := heartbeats.Load()
 	measure(b, all, window, scrapeInterval)
 	figure("heartbeats", "%.0f a second", float64(heartbeats.Load()-before)/window.Seconds())
-	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) != elections+2 {
-		b.Fatalf("want %d live elections, have:\n%s", elections+2, live)
+	for _, p := range all {
+		figure(p.name, "%.1f MB resident (%.1f anonymous), %.1f millicores", p.resident, p.anonymous, p.millicores)
 	}
-	return all
 }
 
 func startPeer(b *testing.B, l *lab.Lab, name string, flags ...string) *contender {

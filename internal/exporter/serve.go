@@ -81,9 +81,10 @@ func (e *exporter) routes() http.Handler {
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
-		EnableOpenMetrics: true,
-		ErrorHandling:     promhttp.ContinueOnError, // one bad series costs no other
-		ErrorLog:          slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
+		EnableOpenMetrics:  true,
+		DisableCompression: true,                     // for an answer of some 50 kB, it costs more time and memory than it saves
+		ErrorHandling:      promhttp.ContinueOnError, // one bad series costs no other
+		ErrorLog:           slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
 	}))
 	mux.Handle("GET /sd", e.discoverer)
 	mux.HandleFunc("GET /{$}", pages.ServePage)
