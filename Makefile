@@ -48,7 +48,7 @@ test-versions: $(addsuffix /.done,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE)) $
 
 DEMO_SECONDS ?= 0
 demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local control plane; DEMO_SECONDS=90 ends by itself
-	@echo "Building the exporter and the demo (the first time, about 2 min on two cores)"
+	@echo "Building the exporter and the demo (the first time, about a minute on two cores)"
 	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/lab/demo
 	@LAB_PATH='$(CURDIR)/.cache/demo:$(call bin_path,$(DEMO_SETS))' \
 		exec .cache/demo/demo -duration=$(DEMO_SECONDS)s
