@@ -57,9 +57,9 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 		return fmt.Errorf("cannot serve: %w; choose a free address with --web.listen-address", err)
 	case <-ctx.Done():
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
 	defer cancel()
-	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return server.Close()
