@@ -59,6 +59,9 @@ func (c *cluster) trusts(nodeName string) bool {
 	return !c.hasRoles() || findNode(c.nodes, nodeName) != nil
 }
 
+// trustsPod reports whether a pod counts. Only a mirror pod is a kubelet's word.
+func (c *cluster) trustsPod(p *pod) bool { return !p.mirror || c.trusts(p.nodeName) }
+
 // nodeAt returns the trusted Node that has an address or name, or nil.
 func (c *cluster) nodeAt(host string) *node {
 	if i := slices.IndexFunc(c.nodes, func(n *node) bool { return n.owns(host) }); i >= 0 {
@@ -81,7 +84,7 @@ func (c *cluster) rolesOf(component string) []string {
 
 // distribution goes by the Nodes' marks, and then by other evidence.
 func (c *cluster) distribution() distribution {
-	pods := slices.DeleteFunc(slices.Clone(c.pods), func(p *pod) bool { return p.mirror && !c.trusts(p.nodeName) })
+	pods := slices.DeleteFunc(slices.Clone(c.pods), func(p *pod) bool { return !c.trustsPod(p) })
 	anyPod := func(match func(*pod) bool) bool { return slices.ContainsFunc(pods, match) }
 	marked := map[string]bool{
 		"eks":       len(c.eksServes) > 0,

@@ -85,7 +85,7 @@ func fetchAnyNode(ctx context.Context, client *kube.Client) (*node, bool, error)
 func gatherNamedNodes(r *readers, c *cluster, watched []*node) (named []*node) {
 	var names []string
 	for _, p := range c.pods {
-		if p.nodeName != "" && (!p.mirror || c.trusts(p.nodeName)) && !slices.ContainsFunc(watched, func(n *node) bool { return n.name == p.nodeName }) {
+		if p.nodeName != "" && c.trustsPod(p) && !slices.ContainsFunc(watched, func(n *node) bool { return n.name == p.nodeName }) {
 			names = append(names, p.nodeName)
 		}
 	}

@@ -28,7 +28,7 @@ type source struct {
 
 // readers runs what each round of discovery reads from, and stops what it no longer does.
 type readers struct {
-	ctx     context.Context //nolint:containedctx // the lifetime of every reader
+	ctx     context.Context // the lifetime of every reader
 	client  *kube.Client
 	changed func()
 	running map[readerKey]*reader

@@ -38,9 +38,9 @@ func (s *Snapshot) Holder(component, holder string) (found Target, ok bool) {
 	if holder == "" || !slices.Contains(components, component) {
 		return Target{}, false
 	}
-	matches := 0
+	host, matches := canonical(holder), 0
 	for _, t := range s.Targets {
-		if t.Component == component && (t.Pod == holder || t.Node == canonical(holder) || slices.Contains(t.hostnames, canonical(holder))) {
+		if t.Component == component && (t.Pod == holder || t.Node == host || slices.Contains(t.hostnames, host)) {
 			found, matches = t, matches+1
 		}
 	}

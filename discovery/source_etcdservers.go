@@ -66,7 +66,7 @@ func etcdClusters(command cmdline.Command) map[string][]webURL {
 // etcdJobOf tells a second etcd pod from the main one by the override that names it.
 func (s *survey) etcdJobOf(m *member) string {
 	for _, p := range s.pods {
-		if m.job != etcdJob || p.component != apiServer || (p.mirror && !s.trusts(p.nodeName)) {
+		if m.job != etcdJob || p.component != apiServer || !s.trustsPod(p) {
 			continue
 		}
 		clusters := etcdClusters(p.command)

@@ -163,7 +163,7 @@ func (p *pod) fromKubespray() bool {
 
 func (s *survey) fromPods() {
 	for _, p := range s.pods {
-		if p.mirror && !s.trusts(p.nodeName) {
+		if !s.trustsPod(p) {
 			continue
 		}
 		n := cmp.Or(findNode(s.nodes, p.nodeName), findNode(s.others, p.nodeName), &node{name: p.nodeName})
