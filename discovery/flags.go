@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // serving holds a Kubernetes component's default ports.
@@ -93,7 +94,7 @@ func (m *member) readEtcdFlags(at place) bool {
 	}
 	advertised := urls("advertise-client-urls")
 	for _, u := range advertised {
-		if !isLoopback(u.host) {
+		if !netaddr.IsLoopback(u.host) {
 			m.aliases = append(m.aliases, u.host)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // member is an instance of a component as the cluster describes it, before a route is chosen.
@@ -117,14 +117,9 @@ func isIP(host string) bool {
 	return err == nil
 }
 
-func isLoopback(host string) bool {
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || host == "localhost"
-}
-
 func dialableIP(host string) bool {
 	ip, _ := netip.ParseAddr(host)
-	return config.Dialable(ip)
+	return netaddr.Dialable(ip)
 }
 
 // place is where a process runs: the address at which others reach its wildcard listeners, and its Node if known.
@@ -138,7 +133,7 @@ func (p place) listen(scheme, auth, bind string, port int) listener {
 	l := listener{endpoint: endpoint{p.host, port}, local: bind, scheme: scheme, auth: auth}
 	switch ip, _ := netip.ParseAddr(bind); {
 	case bind == p.host:
-	case isLoopback(bind) && !p.node.owns(bind):
+	case netaddr.IsLoopback(bind) && !p.node.owns(bind):
 		l.loopback = true
 	case ip.IsValid() && !ip.IsUnspecified():
 		l.host = bind

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"syscall"
@@ -16,8 +15,8 @@ import (
 
 	promconfig "github.com/prometheus/common/config"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 const (
@@ -132,7 +131,7 @@ func (r *prober) ask(ctx context.Context, p probe) (found finding, err error) {
 
 func (r *prober) get(ctx context.Context, p probe, path string) (status int, body []byte, err error) {
 	if r.client == nil { // made here, so that a missing file is tried again
-		dialer := &net.Dialer{Control: refuseSpecialAddresses}
+		dialer := &net.Dialer{Control: netaddr.Guard}
 		if r.client, err = promconfig.NewClientFromConfig(promconfig.HTTPClientConfig{TLSConfig: p.tls}, "probe", promconfig.WithDialContextFunc(dialer.DialContext)); err != nil {
 			return 0, nil, err
 		}
@@ -148,14 +147,6 @@ func (r *prober) get(ctx context.Context, p probe, path string) (status int, bod
 	defer func() { _ = response.Body.Close() }()
 	body, err = io.ReadAll(io.LimitReader(response.Body, maxProbeBytes+1))
 	return response.StatusCode, body, err
-}
-
-// refuseSpecialAddresses runs after name resolution, so no name leads around it.
-func refuseSpecialAddresses(_, address string, _ syscall.RawConn) error {
-	if to, _ := netip.ParseAddrPort(address); !config.Dialable(to.Addr()) {
-		return errors.New("link-local, multicast and unspecified addresses are never dialled")
-	}
-	return nil
 }
 
 // plainCause leaves out the parts of an error that differ each time, or that its reader knows.

@@ -2,12 +2,15 @@ package discovery
 
 import (
 	"crypto/tls"
+	"errors"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 func ask(t *testing.T, kind probeKind, server *httptest.Server) error {
@@ -59,13 +62,11 @@ func TestRelayAnswerHasALimit(t *testing.T) {
 	}
 }
 
-func TestSpecialAddressesAreRefusedBeforeDialling(t *testing.T) {
-	for address, refused := range map[string]bool{
-		"169.254.1.1:1": true, "[::ffff:169.254.1.1]:1": true, "[fe80::1%lo]:1": true, "224.0.0.1:1": true, "0.0.0.0:1": true, "[::]:1": true,
-		"127.0.0.1:1": false, "192.0.2.1:1": false,
-	} {
-		if err := refuseSpecialAddresses("tcp", address, nil); (err != nil) != refused {
-			t.Errorf("%s: %v", address, err)
-		}
+func TestProbesAreGuarded(t *testing.T) {
+	// Unguarded, the unspecified address would lead to this server.
+	server := serving200(t, "")
+	server.URL = strings.Replace(server.URL, "127.0.0.1", "0.0.0.0", 1)
+	if err := ask(t, reach, server); !errors.Is(err, netaddr.ErrUndialable) {
+		t.Errorf("got %v", err)
 	}
 }

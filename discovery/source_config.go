@@ -114,7 +114,7 @@ func (s *survey) fromConfig() {
 		}
 		l := listener{endpoint: address, auth: cmp.Or(target.from.Auth, authNone), path: label(model.MetricsPathLabel)}
 		l.scheme = cmp.Or(label(model.SchemeLabel), target.from.Scheme, map[bool]string{true: schemeHTTP, false: schemeHTTPS}[l.auth == authNone])
-		job := cmp.Or(label(model.JobLabel), jobOf(target.from.Component))
+		job := cmp.Or(label(model.JobLabel), config.DefaultJob(target.from.Component))
 		m := s.withListener(job, address)
 		if m == nil {
 			at := s.placeOf(address.host)

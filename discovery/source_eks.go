@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -39,7 +40,7 @@ func (s *survey) fromEKS() {
 		for _, address := range s.apiEndpoints {
 			path := eksAPI + "/" + eksResources[component] + "/container/metrics"
 			s.add(&member{
-				component: component, job: jobOf(component), instance: address,
+				component: component, job: config.DefaultJob(component), instance: address,
 				listeners: []listener{{endpoint: address, scheme: schemeHTTPS, auth: authToken, path: path, proxied: true}},
 				source:    "eks-metrics", evidence: "APIService v1.metrics.eks.amazonaws.com",
 			})

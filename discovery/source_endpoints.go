@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -54,7 +55,7 @@ func (s *survey) fromAPIEndpoints() {
 	}
 	for _, address := range s.apiEndpoints {
 		s.add(&member{
-			component: apiServer, job: jobOf(apiServer), instance: address, node: s.nodeAt(address.host),
+			component: apiServer, job: config.DefaultJob(apiServer), instance: address, node: s.nodeAt(address.host),
 			listeners: []listener{{endpoint: address, scheme: schemeHTTPS, auth: authToken}},
 			source:    "api-endpoints", evidence: "the address of Service default/kubernetes",
 		})

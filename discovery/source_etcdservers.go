@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 const sourceEtcdServers = "etcd-servers"
@@ -33,7 +34,7 @@ func (s *survey) etcdClients() (clients []etcdClient) {
 		return []etcdClient{{command: s.kubeadm.command, source: "kubeadm-config", evidence: "ConfigMap kube-system/kubeadm-config"}}
 	case s.flagz != nil:
 		client := etcdClient{command: s.flagz.command, source: "flagz", evidence: "the API server's /flagz"}
-		if dialableIP(s.flagz.advertised) && (!isLoopback(s.flagz.advertised) || s.nodeAt(s.flagz.advertised) != nil) {
+		if dialableIP(s.flagz.advertised) && (!netaddr.IsLoopback(s.flagz.advertised) || s.nodeAt(s.flagz.advertised) != nil) {
 			client.at = s.placeOf(s.flagz.advertised)
 		}
 		return []etcdClient{client}
@@ -72,7 +73,7 @@ func (s *survey) etcdJobOf(m *member) string {
 		clusters := etcdClusters(p.command)
 		for _, job := range slices.Sorted(maps.Keys(clusters)) {
 			if slices.ContainsFunc(clusters[job], func(u webURL) bool {
-				return u.port == m.instance.port && (m.at(u.host) || (isLoopback(u.host) && p.nodeName == m.nodeName()))
+				return u.port == m.instance.port && (m.at(u.host) || (netaddr.IsLoopback(u.host) && p.nodeName == m.nodeName()))
 			}) {
 				return job
 			}
@@ -99,13 +100,13 @@ func (s *survey) fromEtcdServers() {
 func (s *survey) behindBalancer(servers []webURL) bool {
 	return len(s.etcdMetrics) > 0 && !slices.ContainsFunc(servers, func(u webURL) bool {
 		hosts := append(s.resolve(u.host), s.placeOf(u.host).host)
-		return isLoopback(u.host) || slices.ContainsFunc(s.etcdMetrics, func(e endpoint) bool { return slices.Contains(hosts, e.host) })
+		return netaddr.IsLoopback(u.host) || slices.ContainsFunc(s.etcdMetrics, func(e endpoint) bool { return slices.Contains(hosts, e.host) })
 	})
 }
 
 func (s *survey) addEtcdServer(client etcdClient, job string, u webURL) {
 	at, bind := s.placeOf(u.host), u.host
-	if isLoopback(u.host) && at.node == nil {
+	if netaddr.IsLoopback(u.host) && at.node == nil {
 		if at = client.at; at.host == "" {
 			s.note("etcd listens at "+u.String()+" on a host that "+client.evidence+" does not name.", "Give its address under targets: in the config file.")
 			return

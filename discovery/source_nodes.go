@@ -1,6 +1,10 @@
 package discovery
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+)
 
 const sourceNode = "node"
 
@@ -35,7 +39,7 @@ func (s *survey) addHosted(m *member, at place, minor int) {
 
 // addProcess adds a member that is no pod, unless a pod describes it better.
 func (s *survey) addProcess(m *member, at place, minor int) bool {
-	m.job, m.node, m.described = jobOf(m.component), at.node, true
+	m.job, m.node, m.described = config.DefaultJob(m.component), at.node, true
 	if at.host == "" {
 		return false
 	}

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -109,7 +110,7 @@ func reducePod(p *corev1.Pod) (*pod, bool) {
 		return nil, false
 	}
 	_, reduced.mirror = p.Annotations[corev1.MirrorPodAnnotationKey]
-	reduced.job = cmp.Or(reduced.job, jobOf(reduced.component))
+	reduced.job = cmp.Or(reduced.job, config.DefaultJob(reduced.component))
 	container := reduced.readContainer(p)
 	image, _, _ := strings.Cut(container.Image, "@")
 	reduced.minor = minorOf(image[strings.LastIndex(image, ":")+1:])

@@ -14,6 +14,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 const (
@@ -66,7 +67,7 @@ func parseAnnouncements(body []byte) ([]announcement, error) {
 	for _, group := range slices.DeleteFunc(groups, func(g *targetgroup.Group) bool { return g == nil }) {
 		t := fromGroup(group)
 		instance, _ := parseEndpoint(t.Instance)
-		ownJob := t.Job == jobOf(t.Component) || (t.Component == etcd && etcdJobs.MatchString(t.Job))
+		ownJob := t.Job == config.DefaultJob(t.Component) || (t.Component == etcd && etcdJobs.MatchString(t.Job))
 		if ownJob && slices.Contains(components, t.Component) && slices.Contains(auths, t.Auth) &&
 			relayPath.MatchString(t.Path) && config.Address(t.Instance).Validate() == nil {
 			table = append(table, announcement{
@@ -131,11 +132,11 @@ func (s *survey) addRelay(m *member, tls promconfig.TLSConfig) {
 		return
 	}
 	r := relayState{m.instance, m.node, s.look(probe{kind: askRelay, scheme: schemeHTTPS, address: m.instance.String(), tls: tls})}
-	auth := cmp.Or(s.past.targets[series{jobOf(relay), m.instance.String()}].Auth, authToken)
+	auth := cmp.Or(s.past.targets[series{config.DefaultJob(relay), m.instance.String()}].Auth, authToken)
 	if len(r.table) > 0 {
 		auth = r.table[0].auth
 	}
-	m.component, m.job, m.listeners = relay, jobOf(relay), []listener{{endpoint: m.instance, scheme: schemeHTTPS, auth: auth}}
+	m.component, m.job, m.listeners = relay, config.DefaultJob(relay), []listener{{endpoint: m.instance, scheme: schemeHTTPS, auth: auth}}
 	s.relays = append(s.relays, r)
 	s.add(m)
 }
@@ -160,11 +161,11 @@ func (s *survey) addAnnounced(r relayState, a announcement) {
 // placeAnnounced returns where an announced member runs, and the member if it is known.
 func (s *survey) placeAnnounced(r relayState, a announcement) (place, *member) {
 	at := s.placeOf(a.instance.host)
-	if at.node == nil && isLoopback(at.host) && (!isLoopback(r.address.host) || slices.Contains([]string{"127.0.0.1", "::1", "localhost"}, at.host)) {
+	if at.node == nil && netaddr.IsLoopback(at.host) && (!netaddr.IsLoopback(r.address.host) || netaddr.IsLocalhost(at.host)) {
 		switch {
 		case a.local:
 			at = s.placeOf(r.address.host)
-		case !isLoopback(r.address.host):
+		case !netaddr.IsLoopback(r.address.host):
 			return place{}, nil
 		}
 	}

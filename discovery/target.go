@@ -60,20 +60,6 @@ var (
 	routes            = []string{routeDirect, routeRelay, routeAPIServer, routeNone}
 )
 
-// jobOf returns the job that existing dashboards select.
-func jobOf(component string) string {
-	switch component {
-	case etcd:
-		return etcdJob
-	case apiServer:
-		return "apiserver"
-	case relay:
-		return "control-plane-relay"
-	default:
-		return component
-	}
-}
-
 // Target is one instance of a component, and the way to its metrics.
 type Target struct {
 	Component string

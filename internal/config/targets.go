@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	promconfig "github.com/prometheus/common/config"
 	"github.com/prometheus/prometheus/discovery/dns"
 	"github.com/prometheus/prometheus/discovery/file"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // Targets adds instances of one component that the API cannot show.
@@ -65,6 +66,20 @@ func (t Targets) Validate() error {
 	return nil
 }
 
+// DefaultJob returns the job by which existing dashboards select a component.
+func DefaultJob(component string) string {
+	switch component {
+	case "etcd":
+		return "kube-etcd"
+	case "kube-apiserver":
+		return "apiserver"
+	case "relay":
+		return "control-plane-relay"
+	default:
+		return component
+	}
+}
+
 // Relay is a relay that is not a pod.
 type Relay struct {
 	Address Address              `yaml:"address"`
@@ -89,14 +104,8 @@ func (a Address) Validate() error {
 	if err != nil || portErr != nil || host == "" || strings.ContainsAny(host, "/@?# ") {
 		return fmt.Errorf("%q is not host:port; give a port, no scheme or path, and IPv6 in brackets", a)
 	}
-	if ip, err := netip.ParseAddr(host); err == nil && !Dialable(ip) {
+	if !netaddr.MayBeDialable(host) {
 		return fmt.Errorf("%s is link-local, multicast or unspecified; give the host's own address", host)
 	}
 	return Port(number).Validate()
-}
-
-// Dialable reports whether an address may be listed and dialled. Link-local ones include the clouds' metadata services.
-func Dialable(ip netip.Addr) bool {
-	ip = ip.Unmap()
-	return ip.IsGlobalUnicast() || ip.IsLoopback()
 }

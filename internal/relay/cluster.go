@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // cluster holds the last member list of an etcd, through any outage.
@@ -50,7 +52,7 @@ func (c *cluster) refresh(ctx context.Context, s service, ownHosts []string, byS
 
 func (c *cluster) accept(list memberList, ownInstance string) {
 	list.ownMember = c.list.ownMember
-	if ownHost, _, _ := net.SplitHostPort(ownInstance); isLocalhost(list.asked.Hostname()) || list.asked.Hostname() == ownHost {
+	if ownHost, _, _ := net.SplitHostPort(ownInstance); netaddr.IsLocalhost(list.asked.Hostname()) || list.asked.Hostname() == ownHost {
 		list.ownMember = list.responder
 	}
 	c.list = list

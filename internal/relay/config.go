@@ -55,7 +55,7 @@ func (u upstreamConfig) Validate() error {
 	switch {
 	case !slices.Contains(components, u.Component):
 		return blame("component", "component is %q; use one of %s", u.Component, strings.Join(components, ", "))
-	case u.job() != defaultJob(u.Component) && (u.Component != "etcd" || !etcdJob.MatchString(u.Job)):
+	case u.job() != config.DefaultJob(u.Component) && (u.Component != "etcd" || !etcdJob.MatchString(u.Job)):
 		return blame("job", "job is %q; leave it out, or for a further etcd cluster write it as in kube-etcd-events", u.Job)
 	case u.URL == "" && u.MemberList == nil:
 		return errors.New("no url; add one, as in url: http://127.0.0.1:2381/metrics")
@@ -120,7 +120,7 @@ func (h httpURL) parse() *url.URL {
 	return u
 }
 
-func (u upstreamConfig) job() string { return cmp.Or(u.Job, defaultJob(u.Component)) }
+func (u upstreamConfig) job() string { return cmp.Or(u.Job, config.DefaultJob(u.Component)) }
 
 func (u upstreamConfig) service() service {
 	s := service{own: entry{component: u.Component, job: u.job(), instance: string(u.Instance), source: sourceConfig, local: true}}

@@ -6,9 +6,8 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-	"strings"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // place is where to find one member of etcd.
@@ -30,8 +29,8 @@ func (l memberList) places(ownHosts []string) (places []place) {
 			continue
 		}
 		// Another host's list must not point the relay at its own loopback.
-		askedHere := isLoopback(l.asked.Hostname()) || slices.Contains(ownHosts, l.asked.Hostname())
-		if host := p.client.Hostname(); isDialable(host) && (!isLoopback(host) || askedHere || p.local) {
+		askedHere := netaddr.IsLoopback(l.asked.Hostname()) || slices.Contains(ownHosts, l.asked.Hostname())
+		if host := p.client.Hostname(); netaddr.MayBeDialable(host) && (!netaddr.IsLoopback(host) || askedHere || p.local) {
 			places = append(places, p)
 		}
 	}
@@ -50,13 +49,13 @@ func (l memberList) locate(m member, ownHosts []string) (p place, ok bool) {
 		clients = slices.DeleteFunc(clients, func(u *url.URL) bool { return u.Scheme != l.asked.Scheme })
 	}
 	host := peers[0].Hostname()
-	if len(l.members) == 1 && isLocalhost(host) {
+	if len(l.members) == 1 && netaddr.IsLocalhost(host) {
 		host = l.asked.Hostname() // a lone member needs no real peer URL
 	}
 	p = place{id: m.id, instance: net.JoinHostPort(host, clients[0].Port()), guessed: true}
 	p.aliases = []string{p.instance}
 	for _, u := range clients {
-		if !isDialable(u.Hostname()) || (isLocalhost(u.Hostname()) && !isLocalhost(host)) || l.advertisers(u.Host) > 1 {
+		if !netaddr.MayBeDialable(u.Hostname()) || (netaddr.IsLocalhost(u.Hostname()) && !netaddr.IsLocalhost(host)) || l.advertisers(u.Host) > 1 {
 			continue
 		}
 		if p.aliases = append(p.aliases, u.Host); p.guessed {
@@ -65,7 +64,7 @@ func (l memberList) locate(m member, ownHosts []string) (p place, ok bool) {
 	}
 	p.client = url.URL{Scheme: l.asked.Scheme, Host: p.instance}
 	p.local = slices.Contains(ownHosts, host) || slices.Contains(ownHosts, p.client.Hostname())
-	if p.guessed && p.local && isLocalhost(clients[0].Hostname()) {
+	if p.guessed && p.local && netaddr.IsLocalhost(clients[0].Hostname()) {
 		p.client.Host, p.guessed = clients[0].Host, false
 	}
 	return p, true
@@ -96,20 +95,4 @@ func parseURLs(raw []string) []*url.URL {
 		}
 	}
 	return append(addresses, names...)
-}
-
-// isDialable passes any name: newDialer judges what it resolves to.
-func isDialable(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return err != nil || config.Dialable(ip)
-}
-
-// isLocalhost reports whether every host calls itself so. Other loopback addresses can stand for hosts of a lab.
-func isLocalhost(host string) bool {
-	return host == "127.0.0.1" || host == "::1" || strings.EqualFold(host, "localhost")
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return isLocalhost(host) || (err == nil && ip.IsLoopback())
 }

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"net"
 	"net/url"
 	"slices"
@@ -98,8 +97,4 @@ func (s service) memberAccess(scheme string) access {
 		return access{verify: true}
 	}
 	return access{verify: true, keys: s.memberKeys}
-}
-
-func defaultJob(component string) string {
-	return cmp.Or(map[string]string{"etcd": "kube-etcd", "kube-apiserver": "apiserver"}[component], component)
 }
