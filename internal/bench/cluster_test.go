@@ -30,7 +30,6 @@ func BenchmarkCluster(b *testing.B) {
 		goal("memory / at 50 nodes", large.resident/small.resident, 1.1)
 		goal("CPU / at 50 nodes", large.millicores/small.millicores, 1.1)
 	})
-	b.Run("5000 nodes, the peer as shipped", func(b *testing.B) { c.shippedPeer(b, kubeconfig, nodes) })
 	b.Run("delay", func(b *testing.B) { c.delay(b, kubeconfig, nodes) })
 
 	// With the live elections and the two core ones, these make 500 locks and then 5,000.

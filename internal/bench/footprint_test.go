@@ -6,6 +6,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -29,25 +32,22 @@ type contender struct {
 	urls []string
 }
 
-// footprints runs the exporter and the tuned peer side by side, and returns the exporter's.
+// footprints runs the exporter beside the peer, tuned and as shipped, and returns the exporter's.
 func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footprint {
 	l := c.lab.For(b)
 	e := l.StartExporter(kubeconfig)
 	e.WaitSynced()
 	ours := &contender{Process: e.Process, name: "control-plane-exporter", urls: []string{e.URL + "/metrics", e.URL + "/sd"}}
-	tuned := startPeer(b, l, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
-	c.underLoad(b, nodes, ours, tuned)
+	peer := lab.Program(b, "kube-state-metrics")
+	tuned := startPeer(b, l, peer, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
+	shipped := startPeer(b, l, ownCopy(b, peer), "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig)
+	c.underLoad(b, nodes, ours, tuned, shipped)
 	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) != elections+2 {
 		b.Fatalf("want %d live elections, have:\n%s", elections+2, live)
 	}
 	goal("memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.65)
 	goal("CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1)
 	return ours.footprint
-}
-
-// shippedPeer has a minute of its own: a process takes less CPU while another runs the same binary.
-func (c *cluster) shippedPeer(b *testing.B, kubeconfig string, nodes int) {
-	c.underLoad(b, nodes, startPeer(b, c.lab.For(b), "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig))
 }
 
 func (c *cluster) underLoad(b *testing.B, nodes int, all ...*contender) {
@@ -61,12 +61,12 @@ func (c *cluster) underLoad(b *testing.B, nodes int, all ...*contender) {
 	}
 }
 
-func startPeer(b *testing.B, l *lab.Lab, name string, flags ...string) *contender {
+func startPeer(b *testing.B, l *lab.Lab, program, name string, flags ...string) *contender {
 	addr := l.FreeAddr()
 	host, port, _ := net.SplitHostPort(addr)
 	url := "http://" + addr + "/metrics"
 	return &contender{name: name, urls: []string{url}, Process: l.Start(lab.Command{
-		Path: lab.Program(b, "kube-state-metrics"),
+		Path: program,
 		Args: append(flags, "--resources=leases", "--host="+host, "--port="+port, "--telemetry-host="+host, fmt.Sprint("--telemetry-port=", lab.FreePort(b))),
 		Ready: func() error {
 			body, err := lab.Client{}.Get(url)
@@ -76,6 +76,22 @@ func startPeer(b *testing.B, l *lab.Lab, name string, flags ...string) *contende
 			return err
 		},
 	})}
+}
+
+// ownCopy keeps two processes from sharing their code's pages, by which the busy one would keep the CPU's caches warm for the other.
+func ownCopy(b *testing.B, program string) string {
+	content, err := os.ReadFile(program)
+	must(b, err)
+	path := filepath.Join(b.TempDir(), filepath.Base(program))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o700)
+	must(b, err)
+	// After one large write the kernel maps the file in large pieces, which adds some 18 MB to the resident memory.
+	for page := range slices.Chunk(content, os.Getpagesize()) {
+		_, err := file.Write(page)
+		must(b, err)
+	}
+	must(b, file.Close())
+	return path
 }
 
 // measure scrapes at the interval, and takes the mean of each second's memory.
