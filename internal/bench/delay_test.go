@@ -23,6 +23,7 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 	events := bufio.NewScanner(watch.Body)
 
 	delays, again := make([]time.Duration, 500), 0
+	ranBefore, waitedBefore := scheduled(b, e.Process)
 	for i := range delays {
 		holder := fmt.Appendf(nil, `"successor-%d"`, i)
 		written := make(chan error, 1)
@@ -46,6 +47,9 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 		delays[i] = time.Since(seen)
 		must(b, <-written)
 	}
+	ran, waited := scheduled(b, e.Process)
+	each := func(d time.Duration) float64 { return d.Seconds() * 1000 / float64(len(delays)) }
+	figure("the exporter's threads, for each handover", "%.1f ms running, %.1f ms waiting for a core", each(ran-ranBefore), each(waited-waitedBefore))
 	slices.Sort(delays)
 	figure("scrapes that came too early", "%d, for %d handovers", again, len(delays))
 	figure("median delay (ms)", "%.2f", delays[len(delays)/2].Seconds()*1000)

@@ -11,19 +11,24 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
 )
 
-// cpuTime sums the threads' nanoseconds, since /proc/PID/stat counts only hundredths of a second.
-func cpuTime(b *testing.B, p *lab.Process) (total time.Duration) {
+func cpuTime(b *testing.B, p *lab.Process) time.Duration {
+	ran, _ := scheduled(b, p)
+	return ran
+}
+
+// scheduled returns how long the threads have run, and waited for a core. /proc/PID/stat counts only hundredths of a second.
+func scheduled(b *testing.B, p *lab.Process) (ran, waited time.Duration) {
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.Pid()))
 	for _, thread := range threads {
-		var ran time.Duration
-		_, err := fmt.Sscan(lab.ReadFile(b, thread), &ran)
+		var running, waiting time.Duration
+		_, err := fmt.Sscan(lab.ReadFile(b, thread), &running, &waiting)
 		must(b, err)
-		total += ran
+		ran, waited = ran+running, waited+waiting
 	}
-	if total == 0 {
+	if ran == 0 {
 		b.Fatalf("the kernel shows no CPU time for %s", p)
 	}
-	return total
+	return ran, waited
 }
 
 // megabytes reads a field of /proc/PID/status, such as VmRSS.
