@@ -21,7 +21,8 @@ var (
 
 func TestGoldenScrape(t *testing.T) {
 	l := lab.New(t)
-	api := l.StartAPI()
+	// Only newer versions serve /flagz by default, which would add a source.
+	api := l.StartAPI("--feature-gates=ComponentFlagz=false")
 	api.Create(lab.ReadFile(t, "testdata/golden/cluster.yaml"))
 	exporter := l.StartExporter(api.Kubeconfig, "--no-probe")
 	exporter.WaitSynced()
