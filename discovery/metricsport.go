@@ -18,7 +18,7 @@ func (s *survey) findMetricsPorts() {
 	found := map[string]int{} // by job
 	for _, m := range s.all(s.mayHaveMetricsPort) {
 		i := slices.IndexFunc(ports, func(port config.Port) bool {
-			l := plainListener(m, int(port))
+			l := plainListener(m.instance.host, int(port))
 			return s.hasAnswered(m, l, probe{kind: identifyEtcd, scheme: l.scheme, address: l.String()})
 		})
 		if i < 0 {
@@ -26,14 +26,14 @@ func (s *survey) findMetricsPorts() {
 			continue
 		}
 		found[m.job] = int(ports[i])
-		m.listeners = slices.Insert(m.listeners, 0, plainListener(m, found[m.job]))
+		m.listeners = slices.Insert(m.listeners, 0, plainListener(m.instance.host, found[m.job]))
 	}
 	// A member that was dead from the start is taken to be like its peers, or the job that scrapes them would not count it.
 	for _, m := range without {
 		dead := func(l listener) bool { return !l.loopback && s.look(reachProbe(l)).err != nil }
 		_, listed := s.past.targets[series{m.job, m.instance.String()}]
 		if !listed && found[m.job] != 0 && slices.ContainsFunc(m.listeners, dead) {
-			m.listeners = slices.Insert(m.listeners, 0, plainListener(m, found[m.job]))
+			m.listeners = slices.Insert(m.listeners, 0, plainListener(m.instance.host, found[m.job]))
 		}
 	}
 }
@@ -47,6 +47,6 @@ func (s *survey) mayHaveMetricsPort(m *member) bool {
 	return !slices.ContainsFunc(rivals, func(o *member) bool { return m.job != etcdJob || o.job == etcdJob })
 }
 
-func plainListener(m *member, port int) listener {
-	return listener{endpoint: endpoint{m.instance.host, port}, local: m.instance.host, scheme: schemeHTTP, auth: authNone}
+func plainListener(host string, port int) listener {
+	return listener{endpoint: endpoint{host, port}, local: host, scheme: schemeHTTP, auth: authNone}
 }

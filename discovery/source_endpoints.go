@@ -43,7 +43,7 @@ func (s *survey) fromEtcdMetrics() {
 		}
 		// kubespray writes them even where etcd is a pod that does not listen there.
 		if m != nil && (m.source != sourcePod || m.opaque) {
-			m.listeners = slices.Insert(m.listeners, 0, listener{endpoint: address, local: address.host, scheme: schemeHTTP, auth: authNone})
+			m.listeners = slices.Insert(m.listeners, 0, plainListener(address.host, address.port))
 		}
 	}
 }

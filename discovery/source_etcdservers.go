@@ -66,8 +66,11 @@ func etcdClusters(command cmdline.Command) map[string][]webURL {
 
 // etcdJobOf tells a second etcd pod from the main one by the override that names it.
 func (s *survey) etcdJobOf(m *member) string {
+	if m.job != etcdJob {
+		return m.job
+	}
 	for _, p := range s.pods {
-		if m.job != etcdJob || p.component != apiServer || !s.trustsPod(p) {
+		if p.component != apiServer || !s.trustsPod(p) {
 			continue
 		}
 		clusters := etcdClusters(p.command)

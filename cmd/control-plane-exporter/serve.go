@@ -22,7 +22,7 @@ func newServeCommand(app *kingpin.Application, common *commonFlags) command {
 	webFlags := kingpinflag.AddFlags(cmd, ":10290")
 	return command{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
 		if common.configCheck {
-			return checkConfig[config.Exporter](common.configFile)
+			return checkConfig(common.configFile)
 		}
 		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Discovery: *options}, webFlags, logger)
 	}}
@@ -36,11 +36,11 @@ func discoveryFlags(cmd *kingpin.CmdClause) *discovery.Options {
 	return &options
 }
 
-func checkConfig[T any](path string) error {
+func checkConfig(path string) error {
 	if path == "" {
 		return errors.New("--config.check has nothing to check; add --config.file")
 	}
-	if _, err := config.Load[T](path); err != nil {
+	if _, err := config.Load[config.Exporter](path); err != nil {
 		return err
 	}
 	_, err := fmt.Printf("%s is valid\n", path)

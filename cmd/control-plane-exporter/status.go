@@ -7,7 +7,6 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
@@ -23,7 +22,7 @@ func newStatusCommand(app *kingpin.Application, common *commonFlags) command {
 		var report status.Report
 		switch {
 		case common.configCheck:
-			return checkConfig[config.Exporter](common.configFile)
+			return checkConfig(common.configFile)
 		case *exporterURL != "":
 			report, err = status.Fetch(ctx, *exporterURL)
 		default: // with no log, since the report says it all

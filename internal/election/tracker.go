@@ -52,27 +52,10 @@ func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, distribut
 		if t.watches[query] == nil {
 			watchCtx, stop := context.WithCancel(ctx)
 			t.watches[query] = stop
-			go t.watch(watchCtx, query)
+			go sink{t, query, t.state.feeds[query]}.watch(watchCtx)
 		}
 	}
 	t.owners.nudge()
-}
-
-func (t *Tracker) watch(ctx context.Context, query kube.Query) {
-	switch s := (sink{t, query, t.feedOf(query)}); query.Resource {
-	case kube.Endpoints:
-		kube.Watch(ctx, t.client, query, FromEndpoints, s)
-	case kube.ConfigMaps:
-		kube.Watch(ctx, t.client, query, FromConfigMap, s)
-	default:
-		kube.Watch(ctx, t.client, query, FromLease, s)
-	}
-}
-
-func (t *Tracker) feedOf(query kube.Query) *feed {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.state.feeds[query]
 }
 
 // Snapshot judges every election now.
@@ -91,6 +74,17 @@ type sink struct {
 	tracker *Tracker
 	query   kube.Query
 	feed    *feed
+}
+
+func (s sink) watch(ctx context.Context) {
+	switch client := s.tracker.client; s.query.Resource {
+	case kube.Endpoints:
+		kube.Watch(ctx, client, s.query, FromEndpoints, s)
+	case kube.ConfigMaps:
+		kube.Watch(ctx, client, s.query, FromConfigMap, s)
+	default:
+		kube.Watch(ctx, client, s.query, FromLease, s)
+	}
 }
 
 func (s sink) Apply(u kube.Update[Lock]) {

@@ -115,11 +115,11 @@ func (p *problems) ofElections(v view.View) {
 			p.add(Warning, e.Component+" has no leader. "+e.Why, "Check that the controller's pods run, and read their logs.")
 		}
 	}
-	hosts := map[string][]string{}
-	for _, t := range v.Unelected() {
+	unelected, hosts := v.Unelected(), map[string][]string{}
+	for _, t := range unelected {
 		hosts[t.Component] = append(hosts[t.Component], t.Node)
 	}
-	for _, t := range v.Unelected() {
+	for _, t := range unelected {
 		on := t.Component + " runs with no election on " + strings.Join(hosts[t.Component], ", ")
 		if len(hosts[t.Component]) > 1 {
 			p.add(Critical, on+", so they all act at once.", "Start each with --leader-elect=true.")

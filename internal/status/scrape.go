@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 )
 
@@ -16,7 +17,9 @@ func ServiceIn(namespace string) Location {
 }
 
 //go:embed scrape.yml.tmpl
-var scrapeTemplate string
+var scrapeSource string
+
+var scrapeTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(scrapeSource)) })
 
 // scrapeConfig has a job for each credential that this cluster needs, now or once its relay is on.
 func scrapeConfig(r Report, exporter Location) string {
@@ -27,7 +30,7 @@ func scrapeConfig(r Report, exporter Location) string {
 		}
 	}
 	var b strings.Builder
-	_ = template.Must(template.New("").Parse(scrapeTemplate)).Execute(&b, struct { // a Builder cannot fail
+	_ = scrapeTemplate().Execute(&b, struct { // a Builder cannot fail
 		Location
 		Auths          []string
 		Relays, Shared bool
