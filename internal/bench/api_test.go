@@ -72,12 +72,5 @@ func (c *cluster) fill(b *testing.B, first, end int, object func(i int) (collect
 		collection, body := object(i)
 		group.Go(func() error { return c.send(ctx, http.MethodPost, collection, body) })
 	}
-	must(b, group.Wait())
-}
-
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
+	lab.Must(b, group.Wait())
 }

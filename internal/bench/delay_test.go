@@ -18,7 +18,7 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 	e.WaitSynced()
 	c.startHeartbeats(b, nodes)
 	watch, err := c.client.Get(c.URL + leases("operators") + "?watch=true&fieldSelector=metadata.name=operator-0")
-	must(b, err)
+	lab.Must(b, err)
 	defer watch.Body.Close()
 	events := bufio.NewScanner(watch.Body)
 
@@ -45,7 +45,7 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 			}
 		}
 		delays[i] = time.Since(seen)
-		must(b, <-written)
+		lab.Must(b, <-written)
 	}
 	ran, waited := scheduled(b, e.Process)
 	each := func(d time.Duration) float64 { return d.Seconds() * 1000 / float64(len(delays)) }

@@ -81,16 +81,16 @@ func startPeer(b *testing.B, l *lab.Lab, program, name string, flags ...string) 
 // ownCopy keeps two processes from sharing their code's pages, by which the busy one would keep the CPU's caches warm for the other.
 func ownCopy(b *testing.B, program string) string {
 	content, err := os.ReadFile(program)
-	must(b, err)
+	lab.Must(b, err)
 	path := filepath.Join(b.TempDir(), filepath.Base(program))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o700)
-	must(b, err)
+	lab.Must(b, err)
 	// After one large write the kernel maps the file in large pieces, which adds some 18 MB to the resident memory.
 	for page := range slices.Chunk(content, os.Getpagesize()) {
 		_, err := file.Write(page)
-		must(b, err)
+		lab.Must(b, err)
 	}
-	must(b, file.Close())
+	lab.Must(b, file.Close())
 	return path
 }
 
@@ -121,7 +121,7 @@ func measure(b *testing.B, all []*contender, length, interval time.Duration) {
 // fetch asks as Prometheus does: for gzip, on a connection that it keeps.
 func fetch(b *testing.B, url string, into io.Writer) {
 	response, err := http.Get(url)
-	must(b, err)
+	lab.Must(b, err)
 	defer response.Body.Close()
 	if _, err := io.Copy(into, response.Body); err != nil || response.StatusCode != http.StatusOK {
 		b.Fatalf("%s: %s, %v", url, response.Status, err)

@@ -87,7 +87,7 @@ func (c *cluster) largeRelayTable(b *testing.B) {
 func (c *cluster) largeProbeAnswer(b *testing.B) {
 	addr := c.lab.Host(1).Addr(2391)
 	listener, err := net.Listen("tcp", addr)
-	must(b, err)
+	lab.Must(b, err)
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "etcd_server_has_leader 1\n"+tenMiB)
 		<-r.Context().Done()

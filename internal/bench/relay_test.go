@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -27,7 +26,7 @@ func (c *cluster) cappedRelay(b *testing.B, other http.HandlerFunc) relay {
 - {component: etcd, instance: %q, url: "http://%s/metrics"}
 - {component: etcd, job: kube-etcd-other, instance: %q, url: %q}`, l.Host(1).Addr(2379), l.Host(1).Addr(2381), upstream.Listener.Addr(), upstream.URL))
 	addr := l.FreeAddr()
-	r := relay{url: "https://" + addr, admitted: lab.Client{TLS: &tls.Config{InsecureSkipVerify: true}, Token: c.For(b).MetricsToken()}}
+	r := relay{url: "https://" + addr, admitted: lab.Client{TLS: lab.AnyServer(), Token: c.For(b).MetricsToken()}}
 	r.Process = l.Start(capped(b, r.servesEtcd, "relay", "--kubeconfig="+c.Kubeconfig, "--web.listen-address="+addr, "--config.file="+config))
 	return r
 }
@@ -62,7 +61,7 @@ func (c *cluster) manyScrapes(b *testing.B) {
 		}
 	}
 	refused(b, began, r.Process)
-	must(b, r.servesEtcd())
+	lab.Must(b, r.servesEtcd())
 }
 
 func (c *cluster) manyTokens(b *testing.B) {
@@ -75,7 +74,7 @@ func (c *cluster) manyTokens(b *testing.B) {
 		stranger := lab.Client{TLS: r.admitted.TLS, Token: fmt.Sprint("unknown-", i)}
 		go func() { answers <- stranger.Answers(r.url + "/metrics/kube-etcd")() }()
 		if i%(5*limit) == 0 {
-			must(b, r.servesEtcd())
+			lab.Must(b, r.servesEtcd())
 		}
 	}
 	reviewed := 0

@@ -22,7 +22,7 @@ func scheduled(b *testing.B, p *lab.Process) (ran, waited time.Duration) {
 	for _, thread := range threads {
 		var running, waiting time.Duration
 		_, err := fmt.Sscan(lab.ReadFile(b, thread), &running, &waiting)
-		must(b, err)
+		lab.Must(b, err)
 		ran, waited = ran+running, waited+waiting
 	}
 	if ran == 0 {
@@ -34,11 +34,11 @@ func scheduled(b *testing.B, p *lab.Process) (ran, waited time.Duration) {
 // megabytes reads a field of /proc/PID/status, such as VmRSS.
 func megabytes(b *testing.B, p *lab.Process, field string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid()))
-	must(b, err)
+	lab.Must(b, err)
 	_, rest, _ := strings.Cut(string(status), field+":")
 	var kibibytes float64
 	_, err = fmt.Sscan(rest, &kibibytes)
-	must(b, err)
+	lab.Must(b, err)
 	return kibibytes * 1024 / 1e6
 }
 

@@ -143,12 +143,12 @@ func TestRoutingAndInhibition(t *testing.T) {
 func post(t *testing.T, url string, alerts []alert) {
 	t.Helper()
 	body, err := json.Marshal(alerts)
-	check(t, err)
+	lab.Must(t, err)
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, bytes.NewReader(body))
-	check(t, err)
+	lab.Must(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
-	check(t, err)
+	lab.Must(t, err)
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		t.Fatalf("posting alerts: %s", response.Status)

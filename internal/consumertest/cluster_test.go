@@ -1,7 +1,6 @@
 package consumertest
 
 import (
-	"crypto/tls"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -41,7 +40,7 @@ func startCluster(t *testing.T) *cluster {
 func (c *cluster) startRelay(binary string) {
 	host := c.lab.Host(1)
 	c.relay = host.Addr(10291)
-	c.API.Create(fmt.Sprintf(relayPod, host.Name, host.IP))
+	c.API.AddRelayPod(host)
 	token := c.API.Token("monitoring", "relay")
 	c.API.Grant("relay", "monitoring", "relay", `[
 		{apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]},
@@ -56,31 +55,13 @@ func (c *cluster) startRelay(binary string) {
 			"--relay.pki-dir=" + c.lab.CA.Dir,
 			"--web.listen-address=" + c.relay,
 		},
-		Ready: lab.Client{TLS: selfSigned()}.Answers("https://" + c.relay + "/-/ready"),
+		Ready: lab.Client{TLS: lab.AnyServer()}.Answers("https://" + c.relay + "/-/ready"),
 	})
 }
 
 func (c *cluster) standbys(leader *lab.Component) []*lab.Component {
 	return slices.DeleteFunc(slices.Clone(c.Schedulers), func(s *lab.Component) bool { return s == leader })
 }
-
-func selfSigned() *tls.Config {
-	return &tls.Config{InsecureSkipVerify: true}
-}
-
-const relayPod = `
-apiVersion: v1
-kind: Pod
-metadata:
-  namespace: monitoring
-  name: relay-%[1]s
-  labels: {app.kubernetes.io/name: control-plane-exporter, app.kubernetes.io/component: relay}
-spec:
-  nodeName: %[1]s
-  hostNetwork: true
-  containers: [{name: relay, image: example.invalid/control-plane-exporter}]
-status: {phase: Running, hostIP: %[2]q, podIP: %[2]q}
-`
 
 const autoscalerStatus = `
 apiVersion: v1
@@ -110,11 +91,4 @@ func run(t *testing.T, stdin, program string, args ...string) string {
 		t.Fatalf("%s: %v\n%s%s", program, err, stdout, &stderr)
 	}
 	return string(stdout)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

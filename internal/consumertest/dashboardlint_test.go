@@ -23,7 +23,7 @@ func TestDashboardsPassTheLinterRules(t *testing.T) {
 			Entries []struct{ Dashboard, Panel string }
 		}
 	}
-	check(t, yaml.Unmarshal([]byte(lab.ReadFile(t, dashboardDir+"/.lint")), &config))
+	lab.Must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, dashboardDir+"/.lint")), &config))
 
 	found := map[finding]bool{}
 	for _, d := range dashboards(t) {

@@ -78,7 +78,7 @@ func listed(err error) error {
 func dashboards(t *testing.T) (all []*board) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(lab.Root(t), dashboardDir, "*.json"))
-	check(t, err)
+	lab.Must(t, err)
 	if len(paths) == 0 {
 		t.Fatal("no dashboards")
 	}
@@ -128,7 +128,7 @@ func testPanels(t *testing.T, prometheus *lab.Prometheus) {
 	for _, d := range dashboards(t) {
 		for _, variable := range d.Templating.List {
 			if variable.Type == dashboard.VariableTypeQuery {
-				waitQuery(t, prometheus, variableSelector(d, variable))
+				prometheus.WaitQuery(t, variableSelector(d, variable))
 			}
 		}
 		for _, entry := range d.Panels {

@@ -39,7 +39,7 @@ var reservedTags = []string{"host", "device", "source", "service", "env", "versi
 func datadogInstances(t *testing.T, file string) []datadogInstance {
 	t.Helper()
 	var conf struct{ Instances []datadogInstance }
-	check(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/datadog/"+file)), &conf))
+	lab.Must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/datadog/"+file)), &conf))
 	if len(conf.Instances) == 0 {
 		t.Fatalf("%s has no instances", file)
 	}
@@ -50,9 +50,9 @@ func testDatadog(t *testing.T, c *cluster) {
 	for file, addr := range map[string]string{"exporter.yaml": c.exporter.Addr, "relay.yaml": c.relay} {
 		for _, instance := range datadogInstances(t, file) {
 			endpoint, err := url.Parse(strings.ReplaceAll(instance.Endpoint, "%%host%%", "host"))
-			check(t, err)
+			lab.Must(t, err)
 			endpoint.Host = addr
-			client := lab.Client{TLS: selfSigned()}
+			client := lab.Client{TLS: lab.AnyServer()}
 			if writer := instance.AuthToken.Writer; writer.Name == "Authorization" && writer.Value == "Bearer <TOKEN>" {
 				client.Token = c.token
 			}
@@ -62,7 +62,7 @@ func testDatadog(t *testing.T, c *cluster) {
 					return err
 				}
 				var families map[string]family
-				check(t, json.Unmarshal([]byte(run(t, string(scrape), "/usr/bin/python3", "internal/consumertest/testdata/families.py")), &families))
+				lab.Must(t, json.Unmarshal([]byte(run(t, string(scrape), "/usr/bin/python3", "internal/consumertest/testdata/families.py")), &families))
 				return instance.accepts(families)
 			})
 		}
@@ -91,7 +91,7 @@ func (i datadogInstance) accepts(families map[string]family) error {
 
 func TestDatadogMonitorReadsACollectedMetric(t *testing.T) {
 	var monitor struct{ Query string }
-	check(t, json.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/datadog/monitor.json")), &monitor))
+	lab.Must(t, json.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/datadog/monitor.json")), &monitor))
 	read := regexp.MustCompile(`[\w.]+\{`).FindString(monitor.Query)
 	for _, instance := range datadogInstances(t, "exporter.yaml") {
 		for _, entry := range instance.Metrics {

@@ -55,7 +55,7 @@ func testSharedRegistry(t *testing.T, program string) {
 	prometheus := l.StartPrometheus(lab.PrometheusOptions{Path: program, Config: l.ExampleConfig(k3s.Listener.Addr().String(), "unused", "2s")})
 	for i, target := range targets {
 		var got []string
-		for _, sample := range waitQuery(t, prometheus, fmt.Sprintf(`{instance="%d", __name__!~"up|scrape_.+"}`, i)) {
+		for _, sample := range prometheus.WaitQuery(t, fmt.Sprintf(`{instance="%d", __name__!~"up|scrape_.+"}`, i)) {
 			got = append(got, sample.Name)
 		}
 		if slices.Sort(got); !slices.Equal(got, target.want) {

@@ -1,7 +1,6 @@
 package consumertest
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,20 +44,8 @@ func renderAlerts(t *testing.T, config string) string {
 	dir := t.TempDir()
 	run(t, "", lab.Program(t, "jsonnet"), "--string", "--create-output-dirs", "--multi", dir, "--tla-code", "config="+config, "mixin/generate.jsonnet")
 	rules, err := os.ReadFile(filepath.Join(dir, "alerts.yaml"))
-	check(t, err)
+	lab.Must(t, err)
 	return string(rules)
-}
-
-func waitQuery(t *testing.T, prometheus *lab.Prometheus, expression string) lab.Samples {
-	t.Helper()
-	var samples lab.Samples
-	lab.Wait(t, expression, func() (err error) {
-		if samples, err = prometheus.Query(expression); err == nil && len(samples) == 0 {
-			err = errors.New("no data")
-		}
-		return err
-	})
-	return samples
 }
 
 // The selectors are those of kube-prometheus-stack's rules and dashboards.
@@ -71,12 +58,12 @@ func testScrapes(t *testing.T, c *cluster, prometheus *lab.Prometheus) {
 		`job="kube-controller-manager"`: len(c.ControllerManagers),
 		`job=~".*etcd.*"`:               len(c.Etcd.Members),
 	} {
-		waitQuery(t, prometheus, fmt.Sprintf(`sum(up{%[1]s}) == %[2]d and count(up{%[1]s}) == %[2]d`, selector, count))
+		prometheus.WaitQuery(t, fmt.Sprintf(`sum(up{%[1]s}) == %[2]d and count(up{%[1]s}) == %[2]d`, selector, count))
 	}
 	// The stack's recording rules need all schedulers to differ in nothing else.
-	waitQuery(t, prometheus, `count(count without (instance, pod) (up{job="kube-scheduler"})) == 1`)
+	prometheus.WaitQuery(t, `count(count without (instance, pod) (up{job="kube-scheduler"})) == 1`)
 	// The rules for k3s drop this family, and must not apply here.
-	waitQuery(t, prometheus, `kubernetes_build_info{job="kube-scheduler"}`)
+	prometheus.WaitQuery(t, `kubernetes_build_info{job="kube-scheduler"}`)
 }
 
 func logTargetsIfFailed(t *testing.T, prometheus *lab.Prometheus) {
@@ -114,15 +101,15 @@ const stackQuorumRule = `sum without (instance, pod) (up{job=~".*etcd.*"} == boo
 
 func testQuorum(t *testing.T, c *cluster, prometheus *lab.Prometheus, alertmanager *alertmanager) {
 	c.Etcd.Members[2].Kill()
-	waitQuery(t, prometheus, `count(up{job="kube-etcd"} == 0) == 1`)
+	prometheus.WaitQuery(t, `count(up{job="kube-etcd"} == 0) == 1`)
 	early, err := prometheus.Query(stackQuorumRule)
-	check(t, err)
+	lab.Must(t, err)
 	if len(early) > 0 {
 		t.Errorf("the stack's rule fires with one member of three down:\n%s", early)
 	}
 
 	c.Etcd.Members[1].Kill()
-	if lost := waitQuery(t, prometheus, stackQuorumRule); len(lost) != 1 {
+	if lost := prometheus.WaitQuery(t, stackQuorumRule); len(lost) != 1 {
 		t.Errorf("the stack's rule sees several etcd clusters:\n%s", lost)
 	}
 	if page := alertmanager.waitPage(t, "ControlPlaneEtcdNoQuorum", "firing"); page.Labels["job"] != "kube-etcd" {

@@ -22,7 +22,7 @@ type rule struct {
 func parseRules(t *testing.T, text string) (rules []rule) {
 	t.Helper()
 	var file struct{ Groups []struct{ Rules []rule } }
-	check(t, yaml.Unmarshal([]byte(text), &file))
+	lab.Must(t, yaml.Unmarshal([]byte(text), &file))
 	for _, group := range file.Groups {
 		rules = append(rules, group.Rules...)
 	}

@@ -84,7 +84,7 @@ func TestValuesReachThePods(t *testing.T) {
 
 	file := lab.New(t).WriteFile("config.yaml", named[*corev1.ConfigMap](t, objects, release).Data["config.yaml"])
 	loaded, err := config.Load[config.Exporter](file)
-	must(t, err)
+	lab.Must(t, err)
 	equal(t, "config", loaded.Elections, config.Elections{
 		Exclude: []config.Pattern{`^ci-{{ .x }}\d+/`}, LegacyNamespaces: []config.Namespace{"123", "kube-system"}, MaxLocks: 1000000,
 	})
@@ -173,7 +173,7 @@ func TestOpenShift(t *testing.T) {
 func TestNamesAreUniqueAndShortEnough(t *testing.T) {
 	manifests, err := helm(t, "template", strings.Repeat("r", 53), "deploy/chart", "--namespace=kube-system", withStack,
 		"--values=internal/deploytest/testdata/values.yaml")
-	must(t, err)
+	lab.Must(t, err)
 	seen := map[string]bool{}
 	for _, object := range all[metav1.Object](decode(t, manifests)) {
 		key := fmt.Sprintf("%T %s/%s", object, object.GetNamespace(), object.GetName())

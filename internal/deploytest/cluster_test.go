@@ -59,10 +59,10 @@ func TestCluster(t *testing.T) {
 			c.logPods()
 		}
 		_, err := helm(t, "uninstall", release, "--kubeconfig="+kubeconfig, "--ignore-not-found")
-		must(t, err)
+		lab.Must(t, err)
 	})
 	_, err := helm(t, args...)
-	must(t, err)
+	lab.Must(t, err)
 
 	var service corev1.Service
 	c.get(namespacePath+"/services/"+release, &service)
@@ -89,14 +89,14 @@ func TestCluster(t *testing.T) {
 		}
 		return nil
 	})
-	for _, target := range prometheus.WaitQuery("control_plane_target_info") {
+	for _, target := range prometheus.WaitQuery(t, "control_plane_target_info") {
 		t.Logf("%s %s by route %s", target.Labels["target_job"], target.Labels["target_instance"], target.Labels["route"])
 	}
 	t.Logf("%[1]d of %[1]d targets are up", len(up))
 
 	// Each target must be the member that it is named for, and the leaders must be those that say so themselves.
-	prometheus.WaitQuery(fmt.Sprintf(`count(count by (server_id) (etcd_server_id{job="kube-etcd"})) == %d`, want["kube-etcd"]))
-	prometheus.WaitQuery(`count(leader_election_master_status == 1 and on (instance)
+	prometheus.WaitQuery(t, fmt.Sprintf(`count(count by (server_id) (etcd_server_id{job="kube-etcd"})) == %d`, want["kube-etcd"]))
+	prometheus.WaitQuery(t, `count(leader_election_master_status == 1 and on (instance)
 		label_replace(control_plane_leader_info{component=~"kube-(scheduler|controller-manager)"}, "instance", "$1", "holder_instance", "(.*)")) == 2`)
 
 	equal(t, "static pods", c.staticPods(), staticPods)
@@ -117,11 +117,11 @@ type cluster struct {
 func connect(t *testing.T, kubeconfig string) cluster {
 	t.Helper()
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
-	must(t, err)
+	lab.Must(t, err)
 	config.NegotiatedSerializer = serializer.NewCodecFactory(runtime.NewScheme()).WithoutConversion()
 	config.Timeout = time.Minute
 	client, err := rest.UnversionedRESTClientFor(config)
-	must(t, err)
+	lab.Must(t, err)
 	return cluster{t, client}
 }
 
@@ -186,7 +186,7 @@ func (c cluster) metricsToken() string {
 		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: release, Name: meta.Name}},
 	})
 	var request authenticationv1.TokenRequest
-	must(c.t, json.Unmarshal(c.do(http.MethodPost, namespacePath+"/serviceaccounts/"+meta.Name+"/token", []byte("{}")), &request))
+	lab.Must(c.t, json.Unmarshal(c.do(http.MethodPost, namespacePath+"/serviceaccounts/"+meta.Name+"/token", []byte("{}")), &request))
 	return request.Status.Token
 }
 
@@ -203,7 +203,7 @@ func (c cluster) logPods() {
 func (c cluster) create(collection string, object metav1.Object) {
 	c.t.Helper()
 	body, err := json.Marshal(object)
-	must(c.t, err)
+	lab.Must(c.t, err)
 	c.do(http.MethodPost, collection, body)
 	path := collection + "/" + object.GetName()
 	c.t.Cleanup(func() {
@@ -219,7 +219,7 @@ func (c cluster) create(collection string, object metav1.Object) {
 
 func (c cluster) get(uri string, into runtime.Object) {
 	c.t.Helper()
-	must(c.t, json.Unmarshal(c.do(http.MethodGet, uri, nil), into))
+	lab.Must(c.t, json.Unmarshal(c.do(http.MethodGet, uri, nil), into))
 }
 
 func (c cluster) do(method, uri string, body []byte) []byte {

@@ -25,9 +25,9 @@ func TestDatadogAnnotationsFollowTheExamples(t *testing.T) {
 		"relay.yaml":    relay.Annotations["ad.datadoghq.com/"+relay.Spec.Containers[0].Name+".checks"],
 	} {
 		var want datadogCheck
-		must(t, yaml.Unmarshal([]byte(addresses.Replace(lab.ReadFile(t, "deploy/examples/datadog/"+file))), &want))
+		lab.Must(t, yaml.Unmarshal([]byte(addresses.Replace(lab.ReadFile(t, "deploy/examples/datadog/"+file))), &want))
 		var got map[string]datadogCheck
-		must(t, json.Unmarshal([]byte(annotation), &got))
+		lab.Must(t, json.Unmarshal([]byte(annotation), &got))
 		equal(t, file, asYAML(t, got["openmetrics"]), asYAML(t, want))
 	}
 	equal(t, "annotations on the exporter's pods, which would count each replica", exporterPod(t, objects).Annotations, nil)
@@ -36,6 +36,6 @@ func TestDatadogAnnotationsFollowTheExamples(t *testing.T) {
 func asYAML(t *testing.T, check datadogCheck) string {
 	t.Helper()
 	text, err := yaml.Marshal(check)
-	must(t, err)
+	lab.Must(t, err)
 	return string(text)
 }

@@ -56,7 +56,7 @@ func template(t *testing.T, flags ...string) (string, error) {
 func render(t *testing.T, flags ...string) []runtime.Object {
 	t.Helper()
 	manifests, err := template(t, flags...)
-	must(t, err)
+	lab.Must(t, err)
 	return decode(t, manifests)
 }
 
@@ -66,7 +66,7 @@ func decode(t *testing.T, manifests string) []runtime.Object {
 	scheme := runtime.NewScheme()
 	kinds := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, rbacv1.AddToScheme,
 		networkingv1.AddToScheme, monitoringv1.AddToScheme, monitoringv1alpha1.AddToScheme)
-	must(t, kinds.AddToScheme(scheme))
+	lab.Must(t, kinds.AddToScheme(scheme))
 	decoder := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
 
 	var objects []runtime.Object
@@ -76,7 +76,7 @@ func decode(t *testing.T, manifests string) []runtime.Object {
 		if errors.Is(err, io.EOF) {
 			return objects
 		}
-		must(t, err)
+		lab.Must(t, err)
 		object, _, err := decoder.Decode(document, nil, nil)
 		if err != nil {
 			t.Fatalf("%v in:\n%s", err, document)
@@ -113,13 +113,6 @@ func exporterPod(t *testing.T, objects []runtime.Object) corev1.PodTemplateSpec 
 func relayPod(t *testing.T, objects []runtime.Object) corev1.PodTemplateSpec {
 	t.Helper()
 	return named[*appsv1.DaemonSet](t, objects, relayName).Spec.Template
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {

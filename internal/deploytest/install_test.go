@@ -24,7 +24,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 		t.Helper()
 		template.Name = "trial"
 		pod, err := json.Marshal(corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec})
-		must(t, err)
+		lab.Must(t, err)
 		_, err = api.Admin.Do(http.MethodPost, api.URL+"/api/v1/namespaces/"+release+"/pods?dryRun=All", pod)
 		return err
 	}
@@ -40,7 +40,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 	t.Run("Helm installs and uninstalls, and the notes say what is left to do", func(t *testing.T) {
 		kubeconfig := "--kubeconfig=" + api.Kubeconfig
 		notes, err := helm(t, "install", release, "deploy/chart", kubeconfig, withRelay, withKeys, "--set=networkPolicy.enabled=true")
-		must(t, err)
+		lab.Must(t, err)
 		for _, want := range []string{
 			"http://control-plane-exporter.control-plane-exporter.svc:10290/sd",
 			"namespace control-plane-exporter pod-security.kubernetes.io/enforce=privileged",
@@ -51,12 +51,12 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 			}
 		}
 		_, err = helm(t, "uninstall", release, kubeconfig)
-		must(t, err)
+		lab.Must(t, err)
 	})
 
 	t.Run("only the relay needs more than Pod Security's restricted", func(t *testing.T) {
 		objects := render(t, withRelay, withKeys)
-		must(t, admit(t, relayPod(t, objects)))
+		lab.Must(t, admit(t, relayPod(t, objects)))
 		setLevel(t, "restricted")
 		lab.Wait(t, "the relay to be refused", func() error {
 			if err := admit(t, relayPod(t, objects)); !lab.HasStatus(err, http.StatusForbidden) {
@@ -64,18 +64,18 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 			}
 			return nil
 		})
-		must(t, admit(t, exporterPod(t, objects)))
+		lab.Must(t, admit(t, exporterPod(t, objects)))
 	})
 
 	t.Run("the sidecar joins a restricted pod whose account has the exporter's rights", func(t *testing.T) {
 		patch, err := yaml.YAMLToJSON([]byte(lab.ReadFile(t, "deploy/examples/sidecar/patch.yaml")))
-		must(t, err)
+		lab.Must(t, err)
 		patched, err := strategicpatch.StrategicMergePatch([]byte(prometheusSet), patch, appsv1.StatefulSet{})
-		must(t, err)
+		lab.Must(t, err)
 		pod := named[*appsv1.StatefulSet](t, decode(t, string(patched)), "prometheus").Spec.Template
 		equal(t, "containers", len(pod.Spec.Containers), 2)
 		setLevel(t, "restricted")
-		must(t, admit(t, pod))
+		lab.Must(t, admit(t, pod))
 
 		defaults, want := render(t), map[right]bool{}
 		equal(t, "image", pod.Spec.Containers[0].Image, exporterPod(t, defaults).Spec.Containers[0].Image)

@@ -1,7 +1,6 @@
 package deploytest
 
 import (
-	"crypto/tls"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -30,7 +29,7 @@ func TestRBAC(t *testing.T) {
 		"--set=config.elections.legacy_namespaces={operators}",
 		"--set=config.elections.expect={shop/shop-lock}",
 		"--set=config.autoscaler.status_configmap=scaling/status")
-	must(t, err)
+	lab.Must(t, err)
 	api.Create(manifests)
 	objects := decode(t, manifests)
 
@@ -57,7 +56,7 @@ func TestRBAC(t *testing.T) {
 	start(exporterPod(t, objects), exporterAddr)
 	start(relayPod(t, objects), relayAddr)
 
-	scraper := lab.Client{Token: api.MetricsToken(), TLS: &tls.Config{InsecureSkipVerify: true}}
+	scraper := lab.Client{Token: api.MetricsToken(), TLS: lab.AnyServer()}
 	lab.Wait(t, "the exporter to be ready", lab.Client{}.Answers("http://"+exporterAddr+"/-/ready"))
 	lab.Wait(t, "the scheduler's metrics through the relay", scraper.Answers("https://"+relayAddr+"/metrics/kube-scheduler"))
 

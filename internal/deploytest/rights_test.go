@@ -89,7 +89,7 @@ func audited(t *testing.T, logFile string) map[right]bool {
 			ObjectRef        struct{ Namespace, APIGroup, Resource, Name string }
 			ResponseStatus   struct{ Code int }
 		}
-		must(t, json.Unmarshal([]byte(line), &event))
+		lab.Must(t, json.Unmarshal([]byte(line), &event))
 		account, object := strings.TrimPrefix(event.User.Username, "system:serviceaccount:"+release+":"), event.ObjectRef
 		request := right{
 			Account: account, Verb: event.Verb,

@@ -41,7 +41,7 @@ func TestScrapeConfigsFollowThePrometheusExample(t *testing.T) {
 			MetricRelabelings []relabeling           `json:"metric_relabel_configs"`
 		} `json:"scrape_configs"`
 	}
-	must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/prometheus/prometheus.yml")), &example))
+	lab.Must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/prometheus/prometheus.yml")), &example))
 	equal(t, "jobs in the example", len(example.Jobs), 4)
 
 	objects := render(t, withStack, "--namespace=other", "--set=kubePrometheusStack.clientCertSecret=etcd-client")
@@ -64,8 +64,8 @@ func TestScrapeConfigsFollowThePrometheusExample(t *testing.T) {
 			}
 			equal(t, "URLs", got, want)
 
-			must(t, spec.TLSConfig.Validate())
-			must(t, spec.Authorization.Validate())
+			lab.Must(t, spec.TLSConfig.Validate())
+			lab.Must(t, spec.Authorization.Validate())
 			equal(t, "has a key", spec.TLSConfig.KeySecret != nil, auth == "client-cert")
 			equal(t, "has a token", spec.Authorization != nil, auth == "token")
 		})
@@ -96,7 +96,7 @@ func TestStackTokenOpensOnlyMetrics(t *testing.T) {
 
 func TestServiceMonitorGivesTheMixinsJob(t *testing.T) {
 	manifests, err := helm(t, "template", "other", "deploy/chart", withStack, "--set=kubePrometheusStack.release=kps")
-	must(t, err)
+	lab.Must(t, err)
 	objects := decode(t, manifests)
 	monitor := named[*monitoringv1.ServiceMonitor](t, objects, "other-"+release)
 	service := named[*corev1.Service](t, objects, "other-"+release)
@@ -109,7 +109,7 @@ func TestServiceMonitorGivesTheMixinsJob(t *testing.T) {
 func TestRulesAndDashboardsArriveWhole(t *testing.T) {
 	objects := render(t, withStack)
 	var want monitoringv1.PrometheusRuleSpec
-	must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, "mixin/generated/alerts.yaml")), &want))
+	lab.Must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, "mixin/generated/alerts.yaml")), &want))
 	rule := named[*monitoringv1.PrometheusRule](t, objects, release)
 	equal(t, "rules", rule.Spec, want)
 	equal(t, "release", rule.Labels["release"], "kube-prometheus-stack")
@@ -126,7 +126,7 @@ func TestRulesAndDashboardsArriveWhole(t *testing.T) {
 
 func TestNotesAndManualGiveTheStacksValues(t *testing.T) {
 	notes, err := helm(t, "install", release, "deploy/chart", "--dry-run=client", "--kubeconfig="+os.DevNull, withStack)
-	must(t, err)
+	lab.Must(t, err)
 	for source, text := range map[string]string{"notes": notes, "manual": lab.ReadFile(t, "docs/kube-prometheus-stack.md")} {
 		for _, component := range []string{"kubeScheduler", "kubeControllerManager", "kubeEtcd"} {
 			for _, values := range []string{"{service: {enabled: false}, serviceMonitor: {enabled: false}}", "{enabled: false}"} {

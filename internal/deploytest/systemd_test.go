@@ -1,7 +1,6 @@
 package deploytest
 
 import (
-	"crypto/tls"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -32,7 +31,7 @@ func TestSystemdExampleRelaysARealEtcd(t *testing.T) {
 	addr := l.FreeAddr()
 	l.Start(lab.Command{Path: lab.Binary(t), Args: append(command[1:], "--web.listen-address="+addr)})
 
-	anonymous := lab.Client{TLS: &tls.Config{InsecureSkipVerify: true}}
+	anonymous := lab.Client{TLS: lab.AnyServer()}
 	prometheus := lab.Client{TLS: scrapers.TLSConfig(scrapers.Issue(lab.Subject{Name: "prometheus"}))}
 	prometheus.TLS.InsecureSkipVerify = true
 	metrics := "https://" + addr + "/metrics/kube-etcd"
@@ -44,7 +43,7 @@ func TestSystemdExampleRelaysARealEtcd(t *testing.T) {
 		return samples.Has("etcd_server_has_leader 1")
 	})
 	targets, err := anonymous.Targets("https://" + addr + "/sd")
-	must(t, err)
+	lab.Must(t, err)
 	if len(targets) != 1 || targets[0].Labels["instance"] != member {
 		t.Errorf("it announces %v, want %s alone", targets, member)
 	}

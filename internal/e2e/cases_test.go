@@ -45,7 +45,7 @@ func TestCases(t *testing.T) {
 		name := filepath.Base(filepath.Dir(file)) + "/" + strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(name, func(t *testing.T) {
 			var c testCase
-			must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, file)), &c))
+			lab.Must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, file)), &c))
 			c.run(t, l.For(t), api.For(t))
 		})
 	}
@@ -73,7 +73,7 @@ func (c testCase) run(t *testing.T, l *lab.Lab, api *lab.APIServer) {
 	problems := []error{samples.Has(c.Metrics...), samples.Lacks(c.Absent...)}
 	if c.Targets != nil {
 		got, err := exporter.Targets(c.Query)
-		must(t, err)
+		lab.Must(t, err)
 		problems = append(problems, sameTargets(got, c.Targets))
 	}
 	for _, err := range problems {
@@ -95,7 +95,7 @@ func expand(t *testing.T, api *lab.APIServer, object string) string {
 			return string(pod.UID)
 		}
 		offset, err := strconv.Atoi(cmp.Or(parts[1], "0"))
-		must(t, err)
+		lab.Must(t, err)
 		return now.Add(time.Duration(offset) * time.Second).Format(metav1.RFC3339Micro)
 	})
 }

@@ -23,7 +23,7 @@ func TestBadStartIsOneLineThatNamesTheCause(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	taken, err := net.Listen("tcp", l.FreeAddr())
-	must(t, err)
+	lab.Must(t, err)
 	defer taken.Close()
 	kubeconfig, listen := "--kubeconfig="+unreachableAPI(l), "--web.listen-address="+l.FreeAddr()
 	absent := filepath.Join(l.Dir, "absent")
@@ -93,8 +93,8 @@ func TestServesWithNoAPIAndStopsCleanly(t *testing.T) {
 	exporter := l.StartExporter(unreachableAPI(l))
 
 	samples := exporter.Metrics()
-	must(t, samples.Has("control_plane_exporter_build_info 1", `control_plane_exporter_source_up{source_name="leases"} 0`))
-	must(t, samples.Lacks("control_plane_has_leader", "control_plane_exporter_source_last_success_timestamp_seconds"))
+	lab.Must(t, samples.Has("control_plane_exporter_build_info 1", `control_plane_exporter_source_up{source_name="leases"} 0`))
+	lab.Must(t, samples.Lacks("control_plane_has_leader", "control_plane_exporter_source_last_success_timestamp_seconds"))
 	for route, want := range map[string]int{
 		"/":                   http.StatusOK,
 		"/api/v1/status":      http.StatusOK,

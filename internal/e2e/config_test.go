@@ -29,10 +29,10 @@ func testReload(t *testing.T, l *lab.Lab, api *lab.APIServer) {
 
 	lab.Replace(t, config, "elections:\n  names: {shop/4f1c.example.com: shop-operator}\n  expect: [shop/gone]\n")
 	inForce := []string{`control_plane_has_leader{component="shop-operator"} 1`, `control_plane_has_leader{component="shop/gone"} 0`}
-	must(t, exporter.WaitMetrics(inForce...).Lacks(`control_plane_has_leader{component="shop/4f1c.example.com"}`))
+	lab.Must(t, exporter.WaitMetrics(inForce...).Lacks(`control_plane_has_leader{component="shop/4f1c.example.com"}`))
 
 	lab.Replace(t, config, "elections:\n  exclude: []\n  expetc: []\n")
-	must(t, exporter.WaitMetrics(reloaded+" 0").Has(inForce...))
+	lab.Must(t, exporter.WaitMetrics(reloaded+" 0").Has(inForce...))
 	lab.Wait(t, "the bad line to be logged", logs(exporter, "line 3"))
 
 	lab.Replace(t, config, "elections: {exclude: [^shop/]}\n")
@@ -67,8 +67,8 @@ targets:
 	// Even the first answer is whole.
 	exporter.WaitSynced()
 	first, err := exporter.Targets("")
-	must(t, err)
-	must(t, sameTargets(first, append(schedulers, member("192.0.2.21:2381"))))
+	lab.Must(t, err)
+	lab.Must(t, sameTargets(first, append(schedulers, member("192.0.2.21:2381"))))
 
 	lab.Replace(t, members, `[{"targets": ["192.0.2.21:2381", "192.0.2.22:2381"]}]`)
 	waitTargets(t, exporter, "?component=etcd", member("192.0.2.21:2381"), member("192.0.2.22:2381"))

@@ -36,9 +36,9 @@ status: {nodeInfo: {kubeletVersion: v1.33.4-eks-99d6cc0}}
 	api.Grant("eks-metrics", "monitoring", "prometheus",
 		`[{apiGroups: [metrics.eks.amazonaws.com], resources: [ksh/metrics, kcm/metrics, etcd/metrics], verbs: [get]}]`)
 	prometheus := l.StartPrometheus(lab.PrometheusOptions{Config: l.ExampleConfig(exporter.Addr, token, "2s")})
-	prometheus.WaitQuery(`served_by_ksh{job="kube-scheduler"}`)
-	prometheus.WaitQuery(`served_by_kcm{job="kube-controller-manager"}`)
-	prometheus.WaitQuery(`served_by_etcd{job="kube-etcd"}`)
+	prometheus.WaitQuery(t, `served_by_ksh{job="kube-scheduler"}`)
+	prometheus.WaitQuery(t, `served_by_kcm{job="kube-controller-manager"}`)
+	prometheus.WaitQuery(t, `served_by_etcd{job="kube-etcd"}`)
 }
 
 const eksAPI = "/apis/metrics.eks.amazonaws.com/v1"
@@ -58,9 +58,9 @@ func serveEKSMetrics(t *testing.T, l *lab.Lab, api *lab.APIServer) {
 		_, _ = fmt.Fprintf(w, "served_by_%s 1\n", r.PathValue("resource"))
 	})
 	listener, err := net.Listen("tcp", l.FreeAddr())
-	must(t, err)
+	lab.Must(t, err)
 	host, port, err := net.SplitHostPort(serveTLS(t, l, listener, mux))
-	must(t, err)
+	lab.Must(t, err)
 
 	// Only an ExternalName can lead to a loopback address.
 	api.Create(fmt.Sprintf(`

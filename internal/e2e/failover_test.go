@@ -23,18 +23,18 @@ func TestFailoverAsPrometheusSeesIt(t *testing.T) {
 	up := func(job string, c *lab.Component) string { return fmt.Sprintf(`up{job=%q,instance=%q}`, job, c.Addr) }
 
 	for _, c := range slices.Concat(plane.Schedulers, plane.ControllerManagers) {
-		prometheus.WaitQuery(up(c.Name, c) + " == 1")
+		prometheus.WaitQuery(t, up(c.Name, c)+" == 1")
 	}
-	prometheus.WaitQuery(up("kube-etcd", plane.Etcd.Members[0].Component) + " == 1")
-	prometheus.WaitQuery(`etcd_server_has_leader{job="kube-etcd"} == 1`)
+	prometheus.WaitQuery(t, up("kube-etcd", plane.Etcd.Members[0].Component)+" == 1")
+	prometheus.WaitQuery(t, `etcd_server_has_leader{job="kube-etcd"} == 1`)
 
 	dead, heir := failOver(t, plane, exporter, "Lease")
 
 	var lease coordinationv1.Lease
 	api.Get("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler", &lease)
-	prometheus.WaitQuery(fmt.Sprintf(`control_plane_leader_info{component="kube-scheduler",identity=%q}`, *lease.Spec.HolderIdentity))
-	prometheus.WaitQuery(fmt.Sprintf(`control_plane_leader_transitions_total{component="kube-scheduler"} == %d`, *lease.Spec.LeaseTransitions))
-	prometheus.WaitQuery(up(dead.Name, dead) + " == 0")
+	prometheus.WaitQuery(t, fmt.Sprintf(`control_plane_leader_info{component="kube-scheduler",identity=%q}`, *lease.Spec.HolderIdentity))
+	prometheus.WaitQuery(t, fmt.Sprintf(`control_plane_leader_transitions_total{component="kube-scheduler"} == %d`, *lease.Spec.LeaseTransitions))
+	prometheus.WaitQuery(t, up(dead.Name, dead)+" == 0")
 	waitTargets(t, exporter, "?component=kube-scheduler",
 		target{"instance": dead.Addr, "route": "direct", "problem": "unreachable"},
 		target{"instance": heir.Addr, "route": "direct", "problem": ""})
@@ -44,7 +44,7 @@ func TestFailoverAsPrometheusSeesIt(t *testing.T) {
 	waitTargets(t, exporter, "?component=kube-scheduler&auth=token",
 		target{"instance": dead.Addr, "problem": "missing"},
 		target{"instance": heir.Addr, "problem": ""})
-	prometheus.WaitQuery(fmt.Sprintf(`control_plane_target_info{target_instance=%q,problem="missing"} and on() %s == 0`, dead.Addr, up(dead.Name, dead)))
+	prometheus.WaitQuery(t, fmt.Sprintf(`control_plane_target_info{target_instance=%q,problem="missing"} and on() %s == 0`, dead.Addr, up(dead.Name, dead)))
 }
 
 // failOver kills the leader of two schedulers, and follows the exporter's account of it.

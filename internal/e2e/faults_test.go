@@ -99,7 +99,7 @@ func TestEtcdRestored(t *testing.T) {
 			}
 			tr.waitTruth()
 			tr.endure()
-			must(t, tr.observe().Lacks(tr.hasLeader("lost")))
+			lab.Must(t, tr.observe().Lacks(tr.hasLeader("lost")))
 		})
 	}
 }

@@ -24,7 +24,7 @@ func TestEtcdAsHostProcesses(t *testing.T) {
 	events := l.StartEtcd(lab.EtcdOptions{TLS: true, ClientPort: 2383})
 	// On cp3, something that is not etcd has the usual port.
 	decoy, err := net.Listen("tcp", hosts[2].Addr(2381))
-	must(t, err)
+	lab.Must(t, err)
 	t.Cleanup(func() { _ = decoy.Close() })
 	go func() {
 		_ = http.Serve(decoy, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "node_load1 0.5\n") }))
@@ -54,8 +54,8 @@ func TestEtcdAsHostProcesses(t *testing.T) {
 			client = etcd.Client
 		}
 		samples, err := client.Scrape(found.URL())
-		must(t, err)
-		must(t, samples.Has("etcd_server_has_leader 1"))
+		lab.Must(t, err)
+		lab.Must(t, samples.Has("etcd_server_has_leader 1"))
 	}
 
 	lab.Replace(t, config, "etcd: {metrics_ports: [2381, 2391]}")

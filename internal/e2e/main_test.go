@@ -17,13 +17,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // unreachableAPI returns a kubeconfig for an address at which nothing listens.
 func unreachableAPI(l *lab.Lab) string {
 	return l.TokenKubeconfig("https://"+l.FreeAddr(), l.WriteFile("token", "unused"))

@@ -34,7 +34,7 @@ type proxy struct {
 
 func startProxy(t *testing.T, l *lab.Lab, api *lab.APIServer) *proxy {
 	server, err := url.Parse(api.URL)
-	must(t, err)
+	lab.Must(t, err)
 	upstream := httputil.NewSingleHostReverseProxy(server)
 	upstream.Transport = &http.Transport{TLSClientConfig: l.CA.TLSConfig(), ForceAttemptHTTP2: true}
 	upstream.FlushInterval, upstream.ErrorLog = -1, log.New(io.Discard, "", 0)
@@ -47,7 +47,7 @@ func startProxy(t *testing.T, l *lab.Lab, api *lab.APIServer) *proxy {
 		return nil
 	}
 	listener, err := net.Listen("tcp", l.FreeAddr())
-	must(t, err)
+	lab.Must(t, err)
 	p.URL = "https://" + serveTLS(t, l, mutableListener{listener, p}, p)
 	return p
 }
@@ -55,7 +55,7 @@ func startProxy(t *testing.T, l *lab.Lab, api *lab.APIServer) *proxy {
 // serveTLS serves HTTP/2 with a certificate of the lab's, and returns the address.
 func serveTLS(t *testing.T, l *lab.Lab, listener net.Listener, handler http.Handler) string {
 	host, _, err := net.SplitHostPort(listener.Addr().String())
-	must(t, err)
+	lab.Must(t, err)
 	server := &httptest.Server{
 		Listener:    listener,
 		EnableHTTP2: true,

@@ -61,7 +61,7 @@ func TestSDFile(t *testing.T) {
 		exporter, file := start(t, "--config.file="+config)
 		// With no root there is no disk to fill, but this too fails a write part of the way through.
 		limit := func(bytes uint64) {
-			must(t, unix.Prlimit(exporter.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
+			lab.Must(t, unix.Prlimit(exporter.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
 		}
 		limit(16 << 10)
 		all, addrs := []target{member}, []string(nil)
@@ -72,7 +72,7 @@ func TestSDFile(t *testing.T) {
 		lab.Replace(t, config, "targets: [{component: kube-scheduler, static_configs: [{targets: ["+strings.Join(addrs, ",")+"]}]}]")
 		waitTargets(t, exporter, "", all...)
 		exporter.WaitMetrics(`control_plane_exporter_source_up{source_name="sd-file"} 0`)
-		must(t, saved(file, member)())
+		lab.Must(t, saved(file, member)())
 		lab.Wait(t, "no half-written file to be left", func() error {
 			entries, err := os.ReadDir(filepath.Dir(file))
 			return errors.Join(err, holds(len(entries) == 1, fmt.Sprint(entries)))
@@ -86,11 +86,11 @@ func TestSDFile(t *testing.T) {
 		exporter, _ := start(t)
 		api.Kill()
 		exporter.Restart()
-		must(t, lab.Client{}.Answers(exporter.URL+"/-/ready")())
+		lab.Must(t, lab.Client{}.Answers(exporter.URL+"/-/ready")())
 		for query, want := range map[string][]target{"": {member}, "?auth=none": {member}, "?auth=token": nil} {
 			got, err := exporter.Targets(query)
-			must(t, err)
-			must(t, sameTargets(got, want))
+			lab.Must(t, err)
+			lab.Must(t, sameTargets(got, want))
 		}
 
 		api.Restart()

@@ -78,7 +78,7 @@ func TestStatusCommand(t *testing.T) {
 		}
 		mustMention(t, table, "kube-scheduler", "shop/lock", "<script>", api.Etcd.Members[0].Addr)
 		page, err := lab.Client{}.Get(exporter.URL)
-		must(t, err)
+		lab.Must(t, err)
 		mustMention(t, string(page), "&lt;script&gt;")
 		if strings.Contains(string(page), "<script>") {
 			t.Error("the page holds the holder's markup")

@@ -140,7 +140,7 @@ func (tr *trial) observe() lab.Samples {
 	t.Helper()
 	asked := time.Now()
 	samples := tr.exporter.Metrics()
-	must(t, lab.Client{}.Answers(tr.exporter.URL+"/-/healthy")())
+	lab.Must(t, lab.Client{}.Answers(tr.exporter.URL+"/-/healthy")())
 
 	if samples.Has(tr.hasLeader("live")+" 0") == nil {
 		t.Fatalf("the live lock is reported as leaderless, %.1f s after the fault began", asked.Sub(tr.died).Seconds())
@@ -177,7 +177,7 @@ func (tr *trial) checkTargets() {
 	if tr.targets == "" && lab.HasStatus(err, http.StatusServiceUnavailable) {
 		return
 	}
-	must(tr.t, err)
+	lab.Must(tr.t, err)
 	if tr.targets == "" {
 		tr.targets = string(body)
 	}

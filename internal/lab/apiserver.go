@@ -34,10 +34,10 @@ func (l *Lab) StartAPIServer(host Host, etcd *Etcd, flags ...string) *APIServer 
 	l.t.Helper()
 	path := l.kubernetesProgram("kube-apiserver")
 	out, err := exec.Command(path, "--version").Output()
-	check(l.t, err)
+	Must(l.t, err)
 	api := &APIServer{URL: "https://" + host.Addr(6443), Etcd: etcd, lab: l}
 	api.Version, err = version.ParseGeneric(strings.TrimPrefix(strings.TrimSpace(string(out)), "Kubernetes "))
-	check(l.t, err)
+	Must(l.t, err)
 
 	admin := l.CA.Issue(Subject{Name: "admin", Groups: []string{"system:masters"}})
 	api.Admin = Client{TLS: l.CA.TLSConfig(admin)}

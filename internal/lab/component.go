@@ -37,7 +37,7 @@ status:
 func (a *APIServer) AddMirrorPod(c *Component) string {
 	a.lab.t.Helper()
 	command, err := json.Marshal(slices.Concat([]string{c.Name}, c.Args))
-	check(a.lab.t, err)
+	Must(a.lab.t, err)
 	image := "example.invalid/" + c.Name
 	if c.Name != "etcd" {
 		image += ":v" + a.Version.String()
@@ -56,6 +56,21 @@ spec:
   containers: [{name: %[1]s, image: %[4]q, command: %[5]s}]
 status: {phase: Running, hostIP: %[3]q, podIP: %[3]q}
 `, c.Name, c.Host.Name, c.Host.IP, image, command))[0]
+}
+
+// AddRelayPod publishes the pod by which an exporter finds a host's relay, in the namespace monitoring.
+func (a *APIServer) AddRelayPod(host Host) {
+	a.lab.t.Helper()
+	a.Create(fmt.Sprintf(`
+apiVersion: v1
+kind: Pod
+metadata:
+  namespace: monitoring
+  name: relay-%[1]s
+  labels: {app.kubernetes.io/name: control-plane-exporter, app.kubernetes.io/component: relay}
+spec: {nodeName: %[1]s, hostNetwork: true, containers: [{name: relay, image: example.invalid/relay}]}
+status: {phase: Running, hostIP: %[2]q, podIP: %[2]q}
+`, host.Name, host.IP))
 }
 
 // StartScheduler starts a scheduler on port 10259 of host. The given flags come

@@ -128,7 +128,7 @@ func (m *EtcdMember) Snapshot() string {
 func (m *EtcdMember) Restore(snapshot string) {
 	m.t.Helper()
 	m.Kill()
-	check(m.t, os.RemoveAll(m.DataDir))
+	Must(m.t, os.RemoveAll(m.DataDir))
 	out, err := exec.Command(Program(m.t, "etcdutl"), "snapshot", "restore", snapshot, "--skip-hash-check",
 		"--data-dir="+m.DataDir, "--name="+m.Host.Name,
 		"--initial-cluster="+m.Host.Name+"="+m.PeerURL, "--initial-advertise-peer-urls="+m.PeerURL).CombinedOutput()

@@ -30,7 +30,7 @@ func (e *Exporter) WaitSynced() {
 func (e *Exporter) Metrics() Samples {
 	e.t.Helper()
 	samples, err := Client{}.Scrape(e.URL + "/metrics")
-	check(e.t, err)
+	Must(e.t, err)
 	return samples
 }
 

@@ -96,16 +96,16 @@ func (l *Lab) WriteFile(name, content string) string {
 func (l *Lab) newDir() string {
 	l.t.Helper()
 	dir, err := os.MkdirTemp(l.Dir, "")
-	check(l.t, err)
+	Must(l.t, err)
 	return dir
 }
 
 // Replace writes a file by renaming, so that no reader sees half of it.
 func Replace(t TB, path, content string) {
 	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	check(t, os.WriteFile(path+".new", []byte(content), 0o600))
-	check(t, os.Rename(path+".new", path))
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	Must(t, os.WriteFile(path+".new", []byte(content), 0o600))
+	Must(t, os.Rename(path+".new", path))
 }
 
 // ReadFile returns a file's content. A relative path starts at the repository's root.
@@ -115,7 +115,7 @@ func ReadFile(t TB, path string) string {
 		path = filepath.Join(Root(t), path)
 	}
 	content, err := os.ReadFile(path)
-	check(t, err)
+	Must(t, err)
 	return string(content)
 }
 
@@ -147,7 +147,8 @@ func reserve[T any](t TB, kind string, pick func() (value T, usable bool)) T {
 	panic("found no free " + kind)
 }
 
-func check(t TB, err error) {
+// Must ends the test if there is an error.
+func Must(t TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatalf("%v", err)

@@ -19,9 +19,7 @@ var (
 func CompareWithDocs(t TB, scrape string, belongs func(name string) bool) {
 	t.Helper()
 	samples, err := ParseMetrics(scrape)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
+	Must(t, err)
 	var documented, scraped []string
 	add := func(list *[]string, name, kind string, labels []string) {
 		if belongs(name) {

@@ -25,7 +25,7 @@ func (a *APIServer) Create(manifests string) []string {
 		if errors.Is(err, io.EOF) {
 			return paths
 		}
-		check(a.lab.t, err)
+		Must(a.lab.t, err)
 		if len(object) > 0 && string(object) != "null" {
 			paths = append(paths, a.create(object))
 		}
@@ -35,7 +35,7 @@ func (a *APIServer) Create(manifests string) []string {
 // Get decodes the object at an API path.
 func (a *APIServer) Get(path string, into any) {
 	a.lab.t.Helper()
-	check(a.lab.t, a.Admin.GetJSON(a.URL+path, into))
+	Must(a.lab.t, a.Admin.GetJSON(a.URL+path, into))
 }
 
 // Patch applies a JSON merge patch to the object at an API path.
@@ -62,7 +62,7 @@ func (a *APIServer) Token(namespace, name string) string {
 		} `json:"status"`
 	}
 	answer := a.do(http.MethodPost, accounts+"/"+name+"/token", `{"spec": {"expirationSeconds": 2592000}}`)
-	check(a.lab.t, json.Unmarshal(answer, &request))
+	Must(a.lab.t, json.Unmarshal(answer, &request))
 	return request.Status.Token
 }
 
@@ -102,7 +102,7 @@ func (a *APIServer) create(body json.RawMessage) string {
 		Metadata metav1.ObjectMeta `json:"metadata"`
 		Status   json.RawMessage   `json:"status"`
 	}
-	check(t, json.Unmarshal(body, &object))
+	Must(t, json.Unmarshal(body, &object))
 
 	path := "/apis/" + object.APIVersion
 	if object.APIVersion == "v1" {
@@ -123,7 +123,7 @@ func (a *APIServer) create(body json.RawMessage) string {
 		}
 		return nil
 	})
-	check(t, err)
+	Must(t, err)
 	path += "/" + object.Metadata.Name
 	if len(object.Status) > len("{}") {
 		a.Patch(path+"/status", `{"status":`+string(object.Status)+`}`)
@@ -136,13 +136,13 @@ func (a *APIServer) ensure(collection, name string) {
 	a.lab.t.Helper()
 	_, err := a.Admin.Do(http.MethodPost, a.URL+collection, fmt.Appendf(nil, `{"metadata": {"name": %q}}`, name))
 	if !HasStatus(err, http.StatusConflict) {
-		check(a.lab.t, err)
+		Must(a.lab.t, err)
 	}
 }
 
 func (a *APIServer) do(method, path, body string) []byte {
 	a.lab.t.Helper()
 	answer, err := a.Admin.Do(method, a.URL+path, []byte(body))
-	check(a.lab.t, err)
+	Must(a.lab.t, err)
 	return answer
 }

@@ -47,7 +47,7 @@ func NewCA(t TB, name string) *CA {
 	ca.CertFile = filepath.Join(ca.Dir, "ca.crt")
 	var err error
 	ca.cert, err = x509.ParseCertificate(ca.sign(ca.CertFile, ca.cert, ca.key))
-	check(t, err)
+	Must(t, err)
 	return ca
 }
 
@@ -55,12 +55,12 @@ func NewCA(t TB, name string) *CA {
 func (ca *CA) Issue(subject Subject) KeyPair {
 	ca.t.Helper()
 	dir, err := os.MkdirTemp(ca.Dir, "")
-	check(ca.t, err)
+	Must(ca.t, err)
 	pair := KeyPair{CertFile: filepath.Join(dir, "tls.crt"), KeyFile: filepath.Join(dir, "tls.key")}
 	key := newKey(ca.t)
 	ca.sign(pair.CertFile, template(subject), key)
 	der, err := x509.MarshalECPrivateKey(key)
-	check(ca.t, err)
+	Must(ca.t, err)
 	writePEM(ca.t, pair.KeyFile, "EC PRIVATE KEY", der)
 	return pair
 }
@@ -73,16 +73,21 @@ func (ca *CA) TLSConfig(pairs ...KeyPair) *tls.Config {
 	config := &tls.Config{RootCAs: pool, ClientCAs: pool, MinVersion: tls.VersionTLS12}
 	for _, pair := range pairs {
 		cert, err := tls.LoadX509KeyPair(pair.CertFile, pair.KeyFile)
-		check(ca.t, err)
+		Must(ca.t, err)
 		config.Certificates = append(config.Certificates, cert)
 	}
 	return config
 }
 
+// AnyServer verifies nothing, for a server that signs its own certificate.
+func AnyServer() *tls.Config {
+	return &tls.Config{InsecureSkipVerify: true}
+}
+
 func (ca *CA) sign(path string, cert *x509.Certificate, key *ecdsa.PrivateKey) []byte {
 	ca.t.Helper()
 	der, err := x509.CreateCertificate(rand.Reader, cert, ca.cert, key.Public(), ca.key)
-	check(ca.t, err)
+	Must(ca.t, err)
 	writePEM(ca.t, path, "CERTIFICATE", der)
 	return der
 }
@@ -112,7 +117,7 @@ func template(subject Subject) *x509.Certificate {
 func newKey(t TB) *ecdsa.PrivateKey {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	check(t, err)
+	Must(t, err)
 	return key
 }
 

@@ -63,7 +63,7 @@ func (l *Lab) launch(c Command) *Process {
 func (p *Process) Launch() {
 	p.t.Helper()
 	log, err := os.OpenFile(p.logPath(), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	check(p.t, err)
+	Must(p.t, err)
 	defer log.Close()
 
 	cmd := exec.Command(p.Path, p.Args...)
@@ -87,7 +87,7 @@ func (p *Process) Launch() {
 			_ = cmd.Wait() // The outcome is in cmd.ProcessState.
 		}
 	}()
-	check(p.t, <-started)
+	Must(p.t, <-started)
 	p.cmd, p.done = cmd, done
 }
 
@@ -138,7 +138,7 @@ func (p *Process) Resume() { p.Signal(syscall.SIGCONT) }
 func (p *Process) Signal(signal os.Signal) {
 	p.t.Helper()
 	if err := p.cmd.Process.Signal(signal); !errors.Is(err, os.ErrProcessDone) {
-		check(p.t, err)
+		Must(p.t, err)
 	}
 }
 

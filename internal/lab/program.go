@@ -16,7 +16,7 @@ const exporterName = "control-plane-exporter"
 func Root(t TB) string {
 	t.Helper()
 	root, err := findRoot()
-	check(t, err)
+	Must(t, err)
 	return root
 }
 
@@ -31,7 +31,7 @@ func Program(t TB, name string) string {
 	}
 	if name == exporterName {
 		path, err := buildExporter()
-		check(t, err)
+		Must(t, err)
 		return path
 	}
 	path := filepath.Join(Root(t), ".cache", "bin", name)

@@ -72,10 +72,10 @@ func (p *Prometheus) Query(expression string) (Samples, error) {
 }
 
 // WaitQuery waits until an expression gives any sample, and returns them all.
-func (p *Prometheus) WaitQuery(expression string) Samples {
-	p.t.Helper()
+func (p *Prometheus) WaitQuery(t TB, expression string) Samples {
+	t.Helper()
 	var samples Samples
-	Wait(p.t, "Prometheus", func() (err error) {
+	Wait(t, "Prometheus", func() (err error) {
 		if samples, err = p.Query(expression); err == nil && len(samples) == 0 {
 			err = fmt.Errorf("no result for %s", expression)
 		}

@@ -44,7 +44,7 @@ http_server_config: {headers: {X-Frame-Options: deny}}`, ca.CertFile)))
 		r.caller.TLS.Certificates = ca.TLSConfig(pair).Certificates
 		return r.answers("/metrics/kube-etcd", http.StatusOK, "up 1")
 	}
-	must(t, scrapeWith(ca.Issue(prometheus)))
+	lab.Must(t, scrapeWith(ca.Issue(prometheus)))
 	for name, pair := range map[string]lab.KeyPair{
 		"another CA's": lab.NewCA(t, "callers").Issue(prometheus),
 		"another name": ca.Issue(lab.Subject{Hosts: []string{"other.example.com"}}),
@@ -85,9 +85,9 @@ func TestTheRelayAlwaysSpeaksTLSAndItsCertificateRotates(t *testing.T) {
 	opts.Web = webFlags(dir + "/web.yml")
 	r := startReady(t, opts)
 
-	must(t, lab.Client{TLS: old.TLSConfig()}.Answers(r.url+"/metrics/kube-etcd")())
+	lab.Must(t, lab.Client{TLS: old.TLSConfig()}.Answers(r.url+"/metrics/kube-etcd")())
 	install(next, r.load("/metrics/kube-etcd"))
-	must(t, lab.Client{TLS: next.TLSConfig()}.Answers(r.url+"/metrics/kube-etcd")())
+	lab.Must(t, lab.Client{TLS: next.TLSConfig()}.Answers(r.url+"/metrics/kube-etcd")())
 
 	lab.Replace(t, dir+"/web.yml", "")
 	if (lab.Client{}).Answers(strings.Replace(r.url, "https", "http", 1)+"/metrics/kube-etcd")() == nil {

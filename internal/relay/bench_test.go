@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
 )
 
 // scraper scrapes as Prometheus does: compressed, and on a connection that it keeps.
@@ -18,12 +20,12 @@ func scraper(t testing.TB, cfg *tls.Config, token, url string) func() (int64, ti
 	return func() (int64, time.Duration) {
 		began := time.Now()
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, http.NoBody)
-		must(t, err)
+		lab.Must(t, err)
 		if token != "" {
 			request.Header.Set("Authorization", "Bearer "+token)
 		}
 		response, err := transport.RoundTrip(request)
-		must(t, err)
+		lab.Must(t, err)
 		defer func() { _ = response.Body.Close() }()
 		size, err := io.Copy(io.Discard, response.Body)
 		if err != nil || response.StatusCode != http.StatusOK {
@@ -38,10 +40,10 @@ func BenchmarkScrape(b *testing.B) {
 	p := startPlane(b)
 	r := startReady(b, p.options(b, p.lab.CA.Dir))
 	for job, direct := range map[string]func() (int64, time.Duration){
-		"kube-scheduler": scraper(b, anyServer(), p.token, p.schedulerURL),
+		"kube-scheduler": scraper(b, lab.AnyServer(), p.token, p.schedulerURL),
 		"kube-etcd":      scraper(b, p.etcd.Client.TLS, "", p.etcd.Members[0].ClientURL+"/metrics"),
 	} {
-		relayed := scraper(b, anyServer(), p.token, r.url+"/metrics/"+job)
+		relayed := scraper(b, lab.AnyServer(), p.token, r.url+"/metrics/"+job)
 		b.Run(job, func(b *testing.B) {
 			var sums [2]time.Duration
 			for b.Loop() {
@@ -71,7 +73,7 @@ func startLarge(t testing.TB) *running {
 }
 
 func BenchmarkLargeBody(b *testing.B) {
-	scrape := scraper(b, anyServer(), "", startLarge(b).url+"/metrics/kube-etcd")
+	scrape := scraper(b, lab.AnyServer(), "", startLarge(b).url+"/metrics/kube-etcd")
 	b.SetBytes(largeBody)
 	b.ReportAllocs()
 	for b.Loop() {
@@ -95,6 +97,6 @@ func TestMemoryIsFlatForALargeBody(t *testing.T) {
 			t.Fatalf("the heap grew from %d to %d bytes", before, now)
 		}
 		_, err := io.CopyN(io.Discard, response.Body, step)
-		must(t, err)
+		lab.Must(t, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // movesMembers runs the real binary: two relays, and an exporter that chooses between them.
 func (p *plane) movesMembers(t *testing.T) {
 	l, api := p.lab.For(t), p.api.For(t)
-	caller := lab.Client{TLS: anyServer(), Token: p.token}
+	caller := lab.Client{TLS: lab.AnyServer(), Token: p.token}
 	var relays []*lab.Process
 	for _, host := range l.Hosts(2) {
 		relays = append(relays, l.Start(lab.Command{
@@ -23,16 +23,7 @@ func (p *plane) movesMembers(t *testing.T) {
 			Env:   []string{"NODE_NAME=" + host.Name},
 			Ready: caller.Answers("https://" + host.Addr(10291) + "/-/ready"),
 		}))
-		api.Create(fmt.Sprintf(`
-apiVersion: v1
-kind: Pod
-metadata:
-  namespace: monitoring
-  name: relay-%[1]s
-  labels: {app.kubernetes.io/name: control-plane-exporter, app.kubernetes.io/component: relay}
-spec: {nodeName: %[1]s, hostNetwork: true, containers: [{name: relay, image: example.invalid/relay}]}
-status: {phase: Running, hostIP: %[2]q, podIP: %[2]q}
-`, host.Name, host.IP))
+		api.AddRelayPod(host)
 	}
 	exporter := l.StartExporter(p.api.Kubeconfig, "--relay.namespace=monitoring")
 

@@ -59,7 +59,7 @@ func TestTheManualsConfigIsValid(t *testing.T) {
 	}
 	for _, example := range examples {
 		_, err := config.Load[configFile](writeFile(t, example[1]))
-		must(t, err)
+		lab.Must(t, err)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
 )
 
 // The dialer's judge is called on its own, so nothing is sent to these addresses.
@@ -36,6 +38,6 @@ func TestWhatMayBeDialled(t *testing.T) {
 func TestTransportsUseTheJudge(t *testing.T) {
 	port := listenOn(t, "127.0.0.1:0").Addr().(*net.TCPAddr).Port
 	// Unjudged, the unspecified address would lead to that listener.
-	_, err := newTransport(access{verify: true}, anyServer()).DialContext(t.Context(), "tcp", "0.0.0.0:"+strconv.Itoa(port))
+	_, err := newTransport(access{verify: true}, lab.AnyServer()).DialContext(t.Context(), "tcp", "0.0.0.0:"+strconv.Itoa(port))
 	mustFail(t, err, netaddr.ErrUndialable.Error())
 }

@@ -33,10 +33,6 @@ type running struct {
 	ahead  *atomic.Int64 // how far the tokens' clock is ahead
 }
 
-func anyServer() *tls.Config {
-	return &tls.Config{InsecureSkipVerify: true}
-}
-
 // configured returns the options of a relay that admits everybody and serves these upstreams.
 func configured(t testing.TB, upstreams string, pkiDirs ...string) Options {
 	t.Helper()
@@ -63,11 +59,11 @@ func etcdYAML(job, url string, more ...string) string {
 
 func start(t testing.TB, opts Options) *running {
 	t.Helper()
-	r := &running{t: t, caller: lab.Client{TLS: anyServer()}, log: &logBuffer{}, ahead: &atomic.Int64{}}
+	r := &running{t: t, caller: lab.Client{TLS: lab.AnyServer()}, log: &logBuffer{}, ahead: &atomic.Int64{}}
 	var err error
 	r.Relay, err = New(opts, slog.New(slog.NewTextHandler(r.log, &slog.HandlerOptions{Level: slog.LevelDebug})))
-	must(t, err)
-	must(t, r.connect())
+	lab.Must(t, err)
+	lab.Must(t, r.connect())
 	r.tokens.now = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
 	listener := listenOn(t, "127.0.0.1:0")
 	r.url = "https://" + listener.Addr().String()
@@ -116,7 +112,7 @@ func (r *running) answers(path string, status int, parts ...string) error {
 
 func (r *running) expect(path string, status int, parts ...string) {
 	r.t.Helper()
-	must(r.t, r.answers(path, status, parts...))
+	lab.Must(r.t, r.answers(path, status, parts...))
 }
 
 func (r *running) await(path string, status int, parts ...string) {
@@ -130,7 +126,7 @@ func (r *running) awaitTable(want ...string) []lab.Target {
 	var targets []lab.Target
 	lab.Wait(r.t, "the table", func() (err error) {
 		r.wake() // no need to sit out the round
-		if targets, err = (lab.Client{TLS: anyServer()}).Targets(r.url + "/sd"); err != nil {
+		if targets, err = (lab.Client{TLS: lab.AnyServer()}).Targets(r.url + "/sd"); err != nil {
 			return err
 		}
 		var got []string
@@ -204,16 +200,9 @@ func says(text string) http.HandlerFunc {
 func listenOn(t testing.TB, address string) net.Listener {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
-	must(t, err)
+	lab.Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func mustFail(t testing.TB, err error, part string) {

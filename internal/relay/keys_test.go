@@ -21,9 +21,9 @@ func TestKeysAreReadOnlyUnderThePKIDirs(t *testing.T) {
 		"pki/relative": "etcd/key", "pki/absolute": root + "/pki/key", "alias": "pki",
 		"pki/out": "../secret", "pki/up": root,
 	} {
-		must(t, os.Symlink(target, filepath.Join(root, link)))
+		lab.Must(t, os.Symlink(target, filepath.Join(root, link)))
 	}
-	must(t, syscall.Mkfifo(root+"/pki/fifo", 0o600))
+	lab.Must(t, syscall.Mkfifo(root+"/pki/fifo", 0o600))
 	lab.Replace(t, root+"/pki/huge", string(make([]byte, maxKeyFileBytes+1)))
 
 	const outside = "outside --relay.pki-dir"
@@ -62,14 +62,14 @@ var rotations = map[string]rotation{
 		data := filepath.Join(dir, "..data")
 		old, _ := filepath.EvalSymlinks(data)
 		next, err := os.MkdirTemp(dir, "..") //nolint:usetesting // it must lie in dir
-		must(t, err)
+		lab.Must(t, err)
 		for name, content := range files {
 			lab.Replace(t, filepath.Join(next, name), content)
 			_ = os.Symlink(filepath.Join("..data", name), filepath.Join(dir, name)) // it exists after the first time
 		}
-		must(t, os.Symlink(filepath.Base(next), data+"_tmp"))
-		must(t, os.Rename(data+"_tmp", data))
-		must(t, os.RemoveAll(old))
+		lab.Must(t, os.Symlink(filepath.Base(next), data+"_tmp"))
+		lab.Must(t, os.Rename(data+"_tmp", data))
+		lab.Must(t, os.RemoveAll(old))
 		between()
 	},
 }
@@ -102,10 +102,10 @@ func TestKeysRotateUnderLoad(t *testing.T) {
 				rotate(t, dir, filesOf(oldCA+newCA, renewed), more)
 				rotations["symlink"](t, serverDir, filesOf(oldCA+newCA, next.Issue(server)), more)
 				rotate(t, dir, filesOf(newCA, renewed), more)
-				must(t, os.Remove(dir+"/tls.key"))
+				lab.Must(t, os.Remove(dir+"/tls.key"))
 				more()
 			})
-			must(t, r.hasMetrics(fmt.Sprintf(`control_plane_relay_client_cert_expiry_timestamp_seconds{upstream="kube-etcd"} %d`, expiry.Unix())))
+			lab.Must(t, r.hasMetrics(fmt.Sprintf(`control_plane_relay_client_cert_expiry_timestamp_seconds{upstream="kube-etcd"} %d`, expiry.Unix())))
 
 			// No connection that an earlier CA vouched for is used again.
 			rotate(t, dir, filesOf(oldCA, renewed), func() {})

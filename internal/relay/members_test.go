@@ -53,14 +53,14 @@ func TestMembersBehindALoadBalancerOutliveItAndQuorum(t *testing.T) {
 	ids := map[string]bool{}
 	for _, target := range r.awaitTable(remote(a.Addr), remote(b.Addr), remote(c.Addr)) {
 		samples, err := r.caller.Scrape(target.URL())
-		must(t, err)
+		lab.Must(t, err)
 		ids[samples.Select("etcd_server_id")[0].Labels["server_id"]] = true
 	}
 	if len(ids) != 3 {
 		t.Errorf("three paths led to the members %v", ids)
 	}
 
-	must(t, balancer.Close())
+	lab.Must(t, balancer.Close())
 	a.Kill()
 	b.Kill()
 	r.await("/metrics/kube-etcd/"+c.Addr, http.StatusOK, "etcd_server_has_leader 0")
@@ -80,7 +80,7 @@ func TestALearnerIsServedThoughItCannotListMembers(t *testing.T) {
 	r.awaitTable("/metrics/kube-etcd "+learner+" config local unreachable", remote(voter.Addr))
 
 	added, err := etcd.Client.Do(http.MethodPost, voter.ClientURL+"/v3/cluster/member/add", fmt.Appendf(nil, `{"peerURLs": [%q], "isLearner": true}`, peer))
-	must(t, err)
+	lab.Must(t, err)
 	l.Start(lab.Command{Path: lab.Program(t, "etcd"), Args: []string{
 		"--name=cp2", "--data-dir=" + t.TempDir(), "--unsafe-no-fsync", "--initial-cluster-state=existing",
 		"--initial-cluster=cp1=" + voter.PeerURL + ",cp2=" + peer, "--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer,
@@ -94,7 +94,7 @@ func TestALearnerIsServedThoughItCannotListMembers(t *testing.T) {
 	_, id, _ := strings.Cut(string(added), `"ID":`)
 	id, _, _ = strings.Cut(id, ",")
 	_, err = etcd.Client.Do(http.MethodPost, voter.ClientURL+"/v3/cluster/member/remove", []byte(`{"ID": `+id+`}`))
-	must(t, err)
+	lab.Must(t, err)
 	other.awaitTable(remote(voter.Addr))
 }
 

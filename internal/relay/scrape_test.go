@@ -20,21 +20,21 @@ import (
 // send writes a request byte for byte, which no HTTP client would do for the odd ones.
 func (r *running) send(line string, headers ...string) http.Response {
 	r.t.Helper()
-	conn, err := (&tls.Dialer{Config: anyServer()}).DialContext(r.t.Context(), "tcp", strings.TrimPrefix(r.url, "https://"))
-	must(r.t, err)
+	conn, err := (&tls.Dialer{Config: lab.AnyServer()}).DialContext(r.t.Context(), "tcp", strings.TrimPrefix(r.url, "https://"))
+	lab.Must(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
-	must(r.t, conn.SetDeadline(time.Now().Add(lab.Patience)))
+	lab.Must(r.t, conn.SetDeadline(time.Now().Add(lab.Patience)))
 	_, err = io.WriteString(conn, strings.Join(slices.Concat([]string{line + " HTTP/1.1", "Host: relay"}, headers, []string{"", ""}), "\r\n"))
-	must(r.t, err)
+	lab.Must(r.t, err)
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // its connection is closed
-	must(r.t, err)
+	lab.Must(r.t, err)
 	return *response
 }
 
 func bodyOf(t *testing.T, response http.Response) string {
 	t.Helper()
 	body, err := io.ReadAll(response.Body)
-	must(t, err)
+	lab.Must(t, err)
 	return string(body)
 }
 
@@ -134,11 +134,11 @@ func TestABodyIsStreamedAndABrokenOneIsNotPassedOffAsWhole(t *testing.T) {
 	})))))
 	response := r.send("GET /metrics/kube-etcd", patient)
 	_, err := io.CopyN(io.Discard, response.Body, 1<<20)
-	must(t, err)
+	lab.Must(t, err)
 	close(received)
 	_, err = io.ReadAll(response.Body)
 	mustFail(t, err, "unexpected EOF")
-	must(t, r.hasMetrics(`control_plane_relay_upstream_errors_total{upstream="kube-etcd",reason="other"} 1`))
+	lab.Must(t, r.hasMetrics(`control_plane_relay_upstream_errors_total{upstream="kube-etcd",reason="other"} 1`))
 }
 
 func TestConnectionsAreKept(t *testing.T) {
@@ -190,15 +190,15 @@ func TestAFailureNamesItsCause(t *testing.T) {
 	r := startReady(t, configured(t, strings.Join(upstreams, ","), ca.Dir, stranger.Dir))
 	for _, c := range cases {
 		r.expect("/metrics/kube-etcd-"+c.job, http.StatusBadGateway, c.text)
-		must(t, r.hasMetrics(fmt.Sprintf(`control_plane_relay_upstream_errors_total{upstream="kube-etcd-%s",reason=%q} 1`, c.job, c.reason)))
+		lab.Must(t, r.hasMetrics(fmt.Sprintf(`control_plane_relay_upstream_errors_total{upstream="kube-etcd-%s",reason=%q} 1`, c.job, c.reason)))
 	}
 	r.expect("/metrics/kube-etcd-good", http.StatusOK, "up 1")
-	must(t, r.hasMetrics(
+	lab.Must(t, r.hasMetrics(
 		`control_plane_relay_upstream_errors_total{upstream="kube-etcd-good",reason="refused"} 0`,
 		fmt.Sprintf(`control_plane_relay_client_cert_expiry_timestamp_seconds{upstream="kube-etcd-old-client"} %d`, yesterday.Unix()),
 	))
 	own, err := r.caller.Get(r.url + "/metrics")
-	must(t, err)
+	lab.Must(t, err)
 	lab.CompareWithDocs(t, string(own), func(name string) bool { return strings.HasPrefix(name, "control_plane_relay_") })
 }
 
@@ -220,7 +220,7 @@ func TestAHungUpstreamCostsOnlyItsOwnScrapes(t *testing.T) {
 	if body := bodyOf(t, response); response.StatusCode != http.StatusGatewayTimeout || !strings.Contains(body, "time-out") {
 		t.Errorf("got %d %q, want a time-out", response.StatusCode, body)
 	}
-	must(t, r.hasMetrics(`control_plane_relay_upstream_errors_total{upstream="kube-etcd-hung",reason="timeout"} 1`))
+	lab.Must(t, r.hasMetrics(`control_plane_relay_upstream_errors_total{upstream="kube-etcd-hung",reason="timeout"} 1`))
 	lab.Wait(t, "the upstream's request to be dropped", func() error { return holds(waiting.Load() == 0) })
 
 	var wg sync.WaitGroup

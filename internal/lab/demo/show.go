@@ -34,8 +34,8 @@ func show(t lab.TB) {
 		fmt.Println("\nThis kernel allows no user namespace, so every holder bears this machine's name. Their identities differ.")
 	}
 
-	showTargets(prometheus)
-	showFailover(plane, prometheus)
+	showTargets(t, prometheus)
+	showFailover(t, plane, prometheus)
 	showRules(t, prometheus)
 }
 
@@ -66,20 +66,20 @@ func showRules(t lab.TB, prometheus *lab.Prometheus) {
 	fmt.Printf("\nPrometheus evaluates the %d rules of %s.\n", count, rulesFile)
 }
 
-func showTargets(prometheus *lab.Prometheus) {
+func showTargets(t lab.TB, prometheus *lab.Prometheus) {
 	const up = `up{job=~"kube-.*"}`
 	fmt.Println("\nPrometheus learns its targets from /sd:")
-	prometheus.WaitQuery("sum(" + up + ") == 5")
-	for _, target := range sorted(prometheus.WaitQuery(up), "job", "instance") {
+	prometheus.WaitQuery(t, "sum("+up+") == 5")
+	for _, target := range sorted(prometheus.WaitQuery(t, up), "job", "instance") {
 		fmt.Printf("  %-24s %-22s up %.0f\n", target.Labels["job"], target.Labels["instance"], target.Value)
 	}
 }
 
-func showFailover(plane *lab.ControlPlane, prometheus *lab.Prometheus) {
+func showFailover(t lab.TB, plane *lab.ControlPlane, prometheus *lab.Prometheus) {
 	const leaders = `control_plane_leader_info and on(component) control_plane_has_leader == 1`
 	showLeaders := func() {
-		prometheus.WaitQuery("count(" + leaders + ") == 2")
-		for _, leader := range sorted(prometheus.WaitQuery(leaders), "component") {
+		prometheus.WaitQuery(t, "count("+leaders+") == 2")
+		for _, leader := range sorted(prometheus.WaitQuery(t, leaders), "component") {
 			fmt.Printf("  %-24s %s (identity %s)\n", leader.Labels["component"], leader.Labels["holder"], leader.Labels["identity"])
 		}
 	}
@@ -89,9 +89,9 @@ func showFailover(plane *lab.ControlPlane, prometheus *lab.Prometheus) {
 	victim := plane.API.Leading(plane.Schedulers)
 	fmt.Printf("\nKilling the leading scheduler, on %s. Its lease lasts 10 s. Prometheus sees:\n", victim.Host.Name)
 	victim.Kill()
-	prometheus.WaitQuery(fmt.Sprintf(`up{job="kube-scheduler",instance=%q} == 0`, victim.Addr))
+	prometheus.WaitQuery(t, fmt.Sprintf(`up{job="kube-scheduler",instance=%q} == 0`, victim.Addr))
 	fmt.Printf("  %-24s %-22s up 0\n", victim.Name, victim.Addr)
-	failover := prometheus.WaitQuery(`control_plane_leader_last_failover_seconds{component="kube-scheduler"}`)[0]
+	failover := prometheus.WaitQuery(t, `control_plane_leader_last_failover_seconds{component="kube-scheduler"}`)[0]
 	fmt.Printf("  %-24s failed over from %s to %s in %.1f s\n", victim.Name, failover.Labels["from"], failover.Labels["to"], failover.Value)
 
 	fmt.Println("\nThe leaders now:")
