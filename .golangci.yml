@@ -31,11 +31,11 @@ linters:
     depguard:
       rules:
         small-binary:
-          files: ["!$test", "!**/internal/lab/**", "!**/internal/bench/**"]
+          files: ["!$test", "!**/internal/test/**"]
           deny:
             - {pkg: k8s.io/client-go/kubernetes, desc: "the full clientset doubles the binary; use internal/kube"}
             - {pkg: k8s.io/client-go/informers, desc: "the informer factory doubles the binary; use internal/kube"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/lab, desc: "the lab is for tests"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test/lab, desc: "the lab is for tests"}
         discovery-knows-no-election:
           files: ["**/discovery/*.go"]
           deny:

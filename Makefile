@@ -11,7 +11,7 @@ BUILD_TAGS := cluster,consumers,versions
 RACE ?= $(if $(shell command -v $$(go env CC)),-race)
 GO_TEST := CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -count=1 -timeout=20m
 
-include internal/tools/tools.mk
+include internal/test/tools/tools.mk
 
 .PHONY: help build generate lint lint-go test test-consumers test-versions demo
 
@@ -44,15 +44,15 @@ OLD_KUBERNETES := $(foreach v,1.17.5 1.22.4 1.34.3,$(call conda,kubernetes-serve
 test-versions: ## Run a failover on Kubernetes 1.17, 1.22, 1.34 and 1.37 (needs micromamba)
 test-versions: $(addsuffix /.done,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE)) $(TOOLS)/etcd
 	KUBERNETES_DIRS='$(call bin_path,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE))' \
-		go test -count=1 -timeout=20m -v -tags versions -run '^TestVersions$$' ./internal/e2e
+		go test -count=1 -timeout=20m -v -tags versions -run '^TestVersions$$' ./internal/test/e2e
 
 DEMO_SECONDS ?= 0
 demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local control plane; DEMO_SECONDS=90 ends by itself
 	@echo "Building the exporter and the demo (the first time, about a minute on two cores)"
-	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/lab/demo
+	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/test/demo
 	@LAB_PATH='$(CURDIR)/.cache/demo:$(call bin_path,$(DEMO_SETS))' \
 		exec .cache/demo/demo -duration=$(DEMO_SECONDS)s
 
 -include deploy/deploy.mk
 -include mixin/mixin.mk
--include internal/bench/bench.mk
+-include internal/test/bench/bench.mk

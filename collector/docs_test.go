@@ -6,7 +6,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestDocsMatchTheGoldenScrape(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 const goldenScrape = "testdata/golden/scrape.txt"

@@ -21,4 +21,4 @@ dist: $(HELM) ## Write archives, the packaged chart and checksums to dist/
 
 test-cluster: $(HELM) $(TOOLS)/prometheus ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
 	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' \
-		go test -count=1 -v -tags cluster -run '^TestCluster$$' ./internal/deploytest
+		go test -count=1 -v -tags cluster -run '^TestCluster$$' ./internal/test/deploy

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestParseAuth(t *testing.T) {

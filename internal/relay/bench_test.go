@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // scraper scrapes as Prometheus does: compressed, and on a connection that it keeps.

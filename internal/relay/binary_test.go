@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // movesMembers runs the real binary: two relays, and an exporter that chooses between them.

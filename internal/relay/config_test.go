@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestABadConfigNamesItsCause(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // The dialer's judge is called on its own, so nothing is sent to these addresses.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/prometheus/exporter-toolkit/web"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // running is a relay inside the test's process, so that the test can move its clock.

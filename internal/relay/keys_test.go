@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestKeysAreReadOnlyUnderThePKIDirs(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // balance passes connections on plain loopback to the backends in turn.

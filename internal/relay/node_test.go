@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 const relayRules = `[

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // send writes a request byte for byte, which no HTTP client would do for the odd ones.

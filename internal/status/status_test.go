@@ -15,7 +15,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/discovery"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 

@@ -1,4 +1,4 @@
-// The input of `promtool test rules`. internal/consumertest renders and runs it.
+// The input of `promtool test rules`. internal/test/consumers renders and runs it.
 function(rules) {
   rule_files: [rules],
   evaluation_interval: '1m',

@@ -1,2 +1,0 @@
-// Package deploytest tests what deploy/ ships: the chart, the manifests and the examples.
-package deploytest
