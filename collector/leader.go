@@ -24,11 +24,11 @@ func newLeader(c *collector) subject {
 	)
 	return func(v view.View, out samples) {
 		for _, e := range v.Elections.Elections {
-			known := e.Verdict == election.Live || e.Verdict == election.Vacant
+			known := e.State == election.Live || e.State == election.Vacant
 			if known {
-				out.flag(hasLeader, e.Verdict == election.Live, e.Component)
+				out.flag(hasLeader, e.State == election.Live, e.Component)
 			}
-			if e.Verdict != election.Unelected {
+			if e.State != election.Unelected {
 				out.value(leaderless, e.Leaderless.Seconds(), e.Component)
 			}
 			out.value(observed, float64(e.Observed), e.Component)
@@ -37,11 +37,11 @@ func newLeader(c *collector) subject {
 				continue
 			}
 			if known && lock.Holder != "" {
-				out.flag(leader, e.Verdict == election.Live, e.Component, lock.Holder)
+				out.flag(leader, e.State == election.Live, e.Component, lock.Holder)
 			}
 			target, _ := v.Discovery.Holder(e.Component, lock.Holder)
 			out.value(info, 1, e.Component, lock.Holder, lock.Identity, string(lock.Kind), lock.Key.Namespace, lock.Key.Name, target.Node, target.Pod, target.Instance)
-			if lock.Counted {
+			if lock.HasTransitions {
 				out.value(transitions, float64(lock.Transitions), e.Component)
 			}
 			if n := len(e.Handovers); n > 0 && e.Handovers[n-1].Timed {

@@ -55,11 +55,11 @@ func (w *Watcher) Configure(ctx context.Context, cfg config.Autoscaler) {
 }
 
 // Read returns the last status, and the health of its source unless the cluster has no autoscaler.
-func (w *Watcher) Read() (Status, []kube.Source) {
+func (w *Watcher) Read() (Status, []kube.SourceStatus) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	statuses, sight := w.cache.Read()
-	if len(statuses) == 0 && sight.Synced() {
+	statuses, health := w.cache.Read()
+	if len(statuses) == 0 && health.Synced() {
 		return Status{}, nil
 	}
 	var status Status
@@ -67,7 +67,7 @@ func (w *Watcher) Read() (Status, []kube.Source) {
 		status = statuses[0]
 	}
 	if status.Err != nil {
-		sight = kube.Sight{Checked: sight.Checked, Err: status.Err}
+		health = kube.Health{LastCheck: health.LastCheck, Err: status.Err}
 	}
-	return status, []kube.Source{{Name: "autoscaler-status", Sight: sight}}
+	return status, []kube.SourceStatus{{Name: "autoscaler-status", Health: health}}
 }

@@ -21,11 +21,11 @@ type quota struct {
 }
 
 // take reports whether the limits leave room for a lock, and if so counts it.
-func (q *quota) take(rules Rules, key kube.Key) bool {
-	if rules.privileged(key) {
+func (q *quota) take(selection Selection, key kube.Key) bool {
+	if selection.privileged(key) {
 		return true
 	}
-	if q.total >= rules.maxLocks || q.byNamespace[key.Namespace] >= rules.maxLocksPerNamespace {
+	if q.total >= selection.maxLocks || q.byNamespace[key.Namespace] >= selection.maxLocksPerNamespace {
 		q.overflow++
 		return false
 	}
@@ -34,12 +34,12 @@ func (q *quota) take(rules Rules, key kube.Key) bool {
 	return true
 }
 
-// arrive takes a lock that its watch has not shown before. before is the watch's sight until now.
-func (s *State) arrive(now time.Time, e *entry, before kube.Sight) {
-	if !s.rules.wants(e.Lock) {
+// arrive takes a lock that its watch has not shown before. before is the watch's health until now.
+func (s *Machine) arrive(now time.Time, e *entry, before kube.Health) {
+	if !s.selection.wants(e.Lock) {
 		return
 	}
-	if e.overflow = !s.quota.take(s.rules, e.Key); e.overflow {
+	if e.overflow = !s.quota.take(s.selection, e.Key); e.overflow {
 		s.quota.stale = true
 		return
 	}
@@ -53,23 +53,23 @@ func (s *State) arrive(now time.Time, e *entry, before kube.Sight) {
 	}
 }
 
-func (s *State) join(now time.Time, e *entry) *election {
-	el := s.electionOf(now, s.rules.component(e.Key))
+func (s *Machine) join(now time.Time, e *entry) *election {
+	el := s.electionOf(now, s.selection.component(e.Key))
 	e.election, el.locks, el.goneUntil = el, append(el.locks, e), time.Time{}
 	if e.Unreadable != "" {
-		s.journal.Unreadable(e.Lock)
+		s.events.Unreadable(e.Lock)
 	}
 	return el
 }
 
-func (s *State) leave(now time.Time, e *entry) {
+func (s *Machine) leave(now time.Time, e *entry) {
 	switch {
 	case e.overflow:
 		s.quota.overflow--
 		s.quota.stale = true
 	case e.election != nil:
 		e.election.detach(now, e)
-		if !s.rules.privileged(e.Key) {
+		if !s.selection.privileged(e.Key) {
 			s.quota.total--
 			if s.quota.byNamespace[e.Key.Namespace]--; s.quota.byNamespace[e.Key.Namespace] == 0 {
 				delete(s.quota.byNamespace, e.Key.Namespace)
@@ -79,10 +79,10 @@ func (s *State) leave(now time.Time, e *entry) {
 	}
 }
 
-// readmit applies the rules and limits to every lock afresh. The oldest win, so that replicas agree.
-func (s *State) readmit(now time.Time) {
+// readmit applies the selection and limits to every lock afresh. The oldest win, so that replicas agree.
+func (s *Machine) readmit(now time.Time) {
 	var entries []*entry
-	for _, f := range s.feeds {
+	for _, f := range s.watches {
 		for _, e := range f.entries {
 			entries = append(entries, e)
 		}
@@ -93,14 +93,14 @@ func (s *State) readmit(now time.Time) {
 	s.quota = quota{byNamespace: map[string]int{}, warned: s.quota.warned}
 	var named []string
 	for _, e := range entries {
-		wanted := s.rules.wants(e.Lock)
-		if e.overflow = wanted && !s.quota.take(s.rules, e.Key); e.overflow && len(named) < namedInWarning {
+		wanted := s.selection.wants(e.Lock)
+		if e.overflow = wanted && !s.quota.take(s.selection, e.Key); e.overflow && len(named) < namedInWarning {
 			named = append(named, e.Key.String())
 		}
 		tracked := wanted && !e.overflow
-		if el := e.election; el != nil && (!tracked || el.component != s.rules.component(e.Key)) {
+		if el := e.election; el != nil && (!tracked || el.component != s.selection.component(e.Key)) {
 			el.detach(now, e)
-			if rest := el.counting(now); rest != nil && el.counted == e { // it was never this election's
+			if rest := el.activeLock(now); rest != nil && el.lastActive == e { // it was never this election's
 				el.goneUntil = time.Time{}
 				el.adopt(now, rest)
 			}
@@ -112,7 +112,7 @@ func (s *State) readmit(now time.Time) {
 		}
 	}
 	if len(named) > 0 && !s.quota.warned {
-		s.journal.OverLimit(s.quota.overflow, named)
+		s.events.OverLimit(s.quota.overflow, named)
 	}
 	s.quota.warned = len(named) > 0
 }

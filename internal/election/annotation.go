@@ -67,7 +67,7 @@ func fromAnnotation(kind Kind, object metav1.Object) (Lock, bool) {
 		lock.Acquired = a.AcquireTime.time
 	}
 	if a.LeaderTransitions != nil {
-		lock.Transitions, lock.Counted = int64(*a.LeaderTransitions), true
+		lock.Transitions, lock.HasTransitions = int64(*a.LeaderTransitions), true
 	}
 	return lock.checked(), true
 }

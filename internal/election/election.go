@@ -23,16 +23,16 @@ type election struct {
 	component string
 	locks     []*entry
 
-	term      Record    // the last counted record with a holder
-	counted   *entry    // the lock that was counted last
-	released  bool      // the term was given up
-	lastSign  time.Time // the term's last renewal or its release; zero if unknown
-	observed  int64
-	handovers []Handover // never changed in place: snapshots share it
+	term        Record    // the last counted record with a holder
+	lastActive  *entry    // the lock that was counted last
+	released    bool      // the term was given up
+	lastRenewal time.Time // the term's last renewal or its release; zero if unknown
+	observed    int64
+	handovers   []Handover // never changed in place: snapshots share it
 
-	// The time since lastSign that could be seen is gap, plus what has been
+	// The time since lastRenewal that could be seen is gap, plus what has been
 	// seen since mark. It counts as leaderless once it is open, or ends in a handover.
-	feed       *feed
+	watch      *watchState
 	mark       time.Time
 	gap        time.Duration
 	open       bool
@@ -43,8 +43,8 @@ type election struct {
 	emptied   time.Time // when the last lock went
 }
 
-// counting picks the lock that speaks for the component, or nil.
-func (el *election) counting(now time.Time) *entry {
+// activeLock picks the lock that speaks for the component, or nil.
+func (el *election) activeLock(now time.Time) *entry {
 	var best *entry
 	for _, e := range el.locks {
 		if e.Unreadable == "" && (best == nil || compareLocks(e, best, now) > 0) {
@@ -56,14 +56,14 @@ func (el *election) counting(now time.Time) *entry {
 
 // compareLocks prefers a live Lease, then any live lock, then the one renewed last.
 func compareLocks(a, b *entry, now time.Time) int {
-	aVerdict, _ := a.verdict(now)
-	bVerdict, _ := b.verdict(now)
+	aState, _ := a.state(now)
+	bState, _ := b.state(now)
 	recency := a.renewed().Compare(b.renewed())
 	// Two live locks must not take turns, and an annotation holds only whole seconds of a multilock's time.
-	if aVerdict == Live || a.Renewed.Unix() == b.Renewed.Unix() {
+	if aState == Live || a.Renewed.Unix() == b.Renewed.Unix() {
 		recency = 0
 	}
-	return cmp.Or(prefer(aVerdict == Live, bVerdict == Live), recency,
+	return cmp.Or(prefer(aState == Live, bState == Live), recency,
 		prefer(a.Kind == KindLease, b.Kind == KindLease), a.Key.Compare(b.Key), cmp.Compare(a.Kind, b.Kind))
 }
 
@@ -80,48 +80,48 @@ func prefer(a, b bool) int {
 
 // adopt takes a lock as it is, for a record that is no news: one seen at the start, or brought back by a restore.
 func (el *election) adopt(now time.Time, e *entry) {
-	if el.counting(now) != e {
+	if el.activeLock(now) != e {
 		return
 	}
-	el.endGap(now, e.feed, false)
-	el.counted, el.term, el.released, el.lastSign = e, e.lastHeld, e.Identity == "", time.Time{}
-	if !e.doubtful && !e.Renewed.IsZero() {
-		el.lastSign = earlier(e.Renewed, now)
+	el.endGap(now, e.watch, false)
+	el.lastActive, el.term, el.released, el.lastRenewal = e, e.lastHeld, e.Identity == "", time.Time{}
+	if !e.unverified && !e.Renewed.IsZero() {
+		el.lastRenewal = earlier(e.Renewed, now)
 	}
 }
 
 // follow takes a lock's change, in which its counter rose by increase, and returns the handover if it is one.
-func (el *election) follow(now time.Time, e *entry, increase int64, timely bool) (Handover, bool) {
+func (el *election) follow(now time.Time, e *entry, increase int64, seenLive bool) (Handover, bool) {
 	newIdentity := e.Identity != "" && e.Identity != el.term.Identity
 	// After a blind spell, the counting half of a multilock may have arrived while the other still counted.
-	if counting := el.counting(now); counting != e && (!newIdentity || counting == nil || counting.Identity != e.Identity) {
+	if active := el.activeLock(now); active != e && (!newIdentity || active == nil || active.Identity != e.Identity) {
 		return Handover{}, false
 	}
-	if e != el.counted && !newIdentity && !el.released {
+	if e != el.lastActive && !newIdentity && !el.released {
 		increase = 0 // the second half of a multilock
 	}
 	if newIdentity && el.term.Identity != "" {
 		increase = max(increase, 1)
 	}
-	el.counted, el.observed = e, el.observed+increase
+	el.lastActive, el.observed = e, el.observed+increase
 
 	sign := time.Time{}
-	if timely {
+	if seenLive {
 		sign = now
 	}
 	if e.Identity == "" {
 		if !el.released {
-			el.endGap(now, e.feed, false)
-			el.released, el.lastSign = true, sign
+			el.endGap(now, e.watch, false)
+			el.released, el.lastRenewal = true, sign
 		}
 		return Handover{}, false
 	}
 	handover := Handover{At: now, From: el.term.Holder, To: e.Holder}
-	if handover.Timed = timely && increase == 1 && handover.From != "" && !el.lastSign.IsZero(); handover.Timed {
-		handover.Gap = now.Sub(el.lastSign)
+	if handover.Timed = seenLive && increase == 1 && handover.From != "" && !el.lastRenewal.IsZero(); handover.Timed {
+		handover.Gap = now.Sub(el.lastRenewal)
 	}
-	el.endGap(now, e.feed, timely && increase == 1)
-	el.term, el.released, el.lastSign = e.Record, false, sign
+	el.endGap(now, e.watch, seenLive && increase == 1)
+	el.term, el.released, el.lastRenewal = e.Record, false, sign
 	if increase > 0 {
 		el.handovers = slices.Concat(el.handovers[max(0, len(el.handovers)+1-keptHandovers):], []Handover{handover})
 	}
@@ -130,30 +130,30 @@ func (el *election) follow(now time.Time, e *entry, increase int64, timely bool)
 
 // detach takes a lock away.
 func (el *election) detach(now time.Time, e *entry) {
-	if verdict, _ := e.verdict(now); verdict != Vacant && e.Unreadable == "" && el.counting(now) == e {
+	if state, _ := e.state(now); state != Vacant && e.Unreadable == "" && el.activeLock(now) == e {
 		el.goneUntil = now.Add(cmp.Or(e.Duration, defaultDuration))
 		if e.Kind == KindLeaderForLife { // deletion is its release
-			el.endGap(now, e.feed, false)
-			el.lastSign = now
+			el.endGap(now, e.watch, false)
+			el.lastRenewal = now
 		}
 	}
 	el.locks = slices.DeleteFunc(el.locks, func(other *entry) bool { return other == e })
 	e.election, el.emptied = nil, now
 }
 
-// verdict judges the locks that there are. It is Vacant only if every one is, or if there is none.
-func (el *election) verdict(now time.Time) (Verdict, string) {
-	verdict, why := Vacant, "The lock does not exist."
-	if counting := el.counting(now); counting != nil {
-		verdict, why = counting.verdict(now)
+// state judges the locks that there are. It is Vacant only if every one is, or if there is none.
+func (el *election) state(now time.Time) (State, string) {
+	state, why := Vacant, "The lock does not exist."
+	if active := el.activeLock(now); active != nil {
+		state, why = active.state(now)
 	} else if len(el.locks) > 0 {
 		return Unknown, "The lock cannot be read."
 	}
-	if verdict != Vacant {
-		return verdict, why
+	if state != Vacant {
+		return state, why
 	}
 	for _, e := range el.locks {
-		if other, why := e.verdict(now); other == Unknown && e.Unreadable == "" {
+		if other, why := e.state(now); other == Unknown && e.Unreadable == "" {
 			return Unknown, why
 		}
 	}
@@ -164,22 +164,22 @@ func (el *election) verdict(now time.Time) (Verdict, string) {
 }
 
 func (el *election) seenSinceMark(now time.Time) time.Duration {
-	if !el.feed.sight.Up(el.mark) {
+	if !el.watch.health.Up(el.mark) {
 		return 0
 	}
-	return earlier(now, el.feed.sight.ValidUntil).Sub(el.mark)
+	return earlier(now, el.watch.health.ValidUntil).Sub(el.mark)
 }
 
-// fold must run before the feed's sight changes.
-func (el *election) fold(now time.Time) {
+// accrueGap must run before the watch's health changes.
+func (el *election) accrueGap(now time.Time) {
 	el.gap, el.mark = el.gap+el.seenSinceMark(now), now
 }
 
-func (el *election) endGap(now time.Time, next *feed, handedOver bool) {
-	if el.fold(now); el.open || handedOver {
+func (el *election) endGap(now time.Time, next *watchState, handedOver bool) {
+	if el.accrueGap(now); el.open || handedOver {
 		el.leaderless += el.gap
 	}
-	el.feed, el.gap, el.open = next, 0, false
+	el.watch, el.gap, el.open = next, 0, false
 }
 
 func (el *election) leaderlessAt(now time.Time) time.Duration {

@@ -6,23 +6,23 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// Needs says how the watch of a query must be checked.
-func (s *State) Needs(query kube.Query) kube.Needs {
-	f := s.feeds[query]
+// CheckPolicy says how the watch of a query must be checked.
+func (s *Machine) CheckPolicy(query kube.Query) kube.CheckPolicy {
+	f := s.watches[query]
 	if f == nil {
-		return kube.Needs{}
+		return kube.CheckPolicy{}
 	}
-	needs := kube.Needs{Close: query == leases}
+	needs := kube.CheckPolicy{Fast: query == leases}
 	ask := func(at time.Time) {
 		if needs.ConfirmAt.IsZero() || at.Before(needs.ConfirmAt) {
 			needs.ConfirmAt = at
 		}
 	}
 	for _, e := range f.entries {
-		needs.Close = needs.Close || e.election != nil
+		needs.Fast = needs.Fast || e.election != nil
 		switch {
-		case e.election == nil || !e.runsOut():
-		case f.sight.Confirmed.Before(e.due()):
+		case e.election == nil || !e.canExpire():
+		case f.health.LastFullList.Before(e.due()):
 			ask(e.due())
 		default:
 			ask(e.deadline())
@@ -39,16 +39,16 @@ func (s *State) Needs(query kube.Query) kube.Needs {
 }
 
 // review runs after each good check of a watch, which is when an expiry can become proven.
-func (s *State) review(now time.Time, f *feed) {
+func (s *Machine) review(now time.Time, f *watchState) {
 	if s.quota.stale {
 		s.readmit(now)
 	}
 	for _, e := range f.entries {
-		if e.runsOut() && !f.sight.Confirmed.Before(e.deadline()) {
-			e.expired, e.doubtful = true, false
+		if e.canExpire() && !f.health.LastFullList.Before(e.deadline()) {
+			e.expired, e.unverified = true, false
 		}
 	}
-	confirmed, spare := s.feeds[leases].sight.Confirmed, len(s.elections)-2*s.rules.maxLocks
+	confirmed, spare := s.watches[leases].health.LastFullList, len(s.elections)-2*s.selection.maxLocks
 	for component, el := range s.elections {
 		if !el.goneUntil.IsZero() && !confirmed.Before(s.goneDeadline(el)) {
 			el.goneUntil = time.Time{}
@@ -61,6 +61,6 @@ func (s *State) review(now time.Time, f *feed) {
 	}
 }
 
-func (s *State) goneDeadline(el *election) time.Time {
-	return later(el.goneUntil, s.feeds[leases].sight.Recovered.Add(grace))
+func (s *Machine) goneDeadline(el *election) time.Time {
+	return later(el.goneUntil, s.watches[leases].health.Recovered.Add(grace))
 }

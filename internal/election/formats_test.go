@@ -21,15 +21,15 @@ var (
 	writers = map[string]Record{
 		// client-go and .NET
 		`{"holderIdentity":"a","leaseDurationSeconds":15,"acquireTime":"2026-03-04T12:00:00Z","renewTime":"2026-03-04T14:00:00+02:00","leaderTransitions":3}`: {
-			Identity: "a", Holder: "a", Duration: 15 * time.Second, Acquired: noon, Renewed: noon, Transitions: 3, Counted: true,
+			Identity: "a", Holder: "a", Duration: 15 * time.Second, Acquired: noon, Renewed: noon, Transitions: 3, HasTransitions: true,
 		},
 		// client-go's old release
-		`{"holderIdentity":"","leaseDurationSeconds":0,"acquireTime":null,"renewTime":null,"leaderTransitions":2}`: {Transitions: 2, Counted: true},
+		`{"holderIdentity":"","leaseDurationSeconds":0,"acquireTime":null,"renewTime":null,"leaderTransitions":2}`: {Transitions: 2, HasTransitions: true},
 		// Java, and its release
 		`{"holderIdentity":"a","leaseDurationSeconds":10,"renewTime":"2026-03-04T12:00:00.123Z","leaderTransitions":0,"ownerReference":{"kind":"Pod"}}`: {
-			Identity: "a", Holder: "a", Duration: 10 * time.Second, Renewed: noon.Add(123 * time.Millisecond), Counted: true,
+			Identity: "a", Holder: "a", Duration: 10 * time.Second, Renewed: noon.Add(123 * time.Millisecond), HasTransitions: true,
 		},
-		`{"leaseDurationSeconds":10,"leaderTransitions":1}`: {Duration: 10 * time.Second, Transitions: 1, Counted: true},
+		`{"leaseDurationSeconds":10,"leaderTransitions":1}`: {Duration: 10 * time.Second, Transitions: 1, HasTransitions: true},
 		// fabric8, new and old
 		`{"holderIdentity":"a","leaseDuration":"PT1H1M0.5S"}`: {Identity: "a", Holder: "a", Duration: 3660500 * time.Millisecond},
 		`{"holderIdentity":"a","leaseDuration":15.000000000}`: {Identity: "a", Holder: "a", Duration: 15 * time.Second},
@@ -128,7 +128,7 @@ func TestOwnerForLife(t *testing.T) {
 		{pod("namesake", corev1.PodRunning, nil), nil, false, "garbage collector"},
 		{nil, nil, false, "garbage collector"},
 	} {
-		got := judgeOwner(Lock{Record: Record{OwnerUID: "owner"}}, c.pod, c.node, noon)
+		got := evaluateOwner(Lock{Record: Record{OwnerUID: "owner"}}, c.pod, c.node, noon)
 		if got.Alive != c.alive || !strings.Contains(got.Stuck, c.stuck) || (got.Stuck == "") != (c.stuck == "") {
 			t.Errorf("want alive=%v and %q, got %+v", c.alive, c.stuck, got)
 		}

@@ -16,7 +16,7 @@ func FromLease(lease *coordinationv1.Lease) (Lock, bool) {
 	lock.Duration = time.Duration(ptr.Deref(spec.LeaseDurationSeconds, 0)) * time.Second
 	lock.Acquired = ptr.Deref(spec.AcquireTime, metav1.MicroTime{}).UTC()
 	lock.Renewed = ptr.Deref(spec.RenewTime, metav1.MicroTime{}).UTC()
-	lock.Transitions, lock.Counted = int64(ptr.Deref(spec.LeaseTransitions, 0)), spec.LeaseTransitions != nil
+	lock.Transitions, lock.HasTransitions = int64(ptr.Deref(spec.LeaseTransitions, 0)), spec.LeaseTransitions != nil
 	lock.Heartbeat = isHeartbeat(lease)
 	return lock.checked(), true
 }

@@ -1,6 +1,6 @@
 // Package election reads leader-election locks, and judges who leads.
 //
-// State is a pure machine over events and a clock. Tracker feeds it from the API.
+// Machine is a pure machine over events and a clock. Tracker watches it from the API.
 package election
 
 import (
@@ -40,14 +40,14 @@ type Lock struct {
 
 // Record is what the holder wrote. A renewal is any change to it. Zero times are unknown.
 type Record struct {
-	Identity    string // empty after a release
-	Holder      string // the stable part of Identity
-	Duration    time.Duration
-	Acquired    time.Time
-	Renewed     time.Time
-	Transitions int64
-	Counted     bool   // the format has Transitions
-	OwnerUID    string // the pod that leads for life
+	Identity       string // empty after a release
+	Holder         string // the stable part of Identity
+	Duration       time.Duration
+	Acquired       time.Time
+	Renewed        time.Time
+	Transitions    int64
+	HasTransitions bool   // the format has Transitions
+	OwnerUID       string // the pod that leads for life
 }
 
 func newLock(kind Kind, object metav1.Object, identity string) Lock {

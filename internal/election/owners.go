@@ -21,7 +21,7 @@ const (
 type ownerReader struct {
 	tracker *Tracker
 	wake    chan struct{}
-	sight   kube.Sight // guarded by the tracker's mutex
+	health  kube.Health // guarded by the tracker's mutex
 }
 
 func (r *ownerReader) nudge() {
@@ -50,7 +50,7 @@ func (r *ownerReader) run(ctx context.Context) {
 func (r *ownerReader) round(ctx context.Context) bool {
 	t := r.tracker
 	t.mu.Lock()
-	locks := t.state.LifeLocks()
+	locks := t.machine.LeaderForLifeLocks()
 	t.mu.Unlock()
 	if len(locks) == 0 {
 		return false
@@ -63,9 +63,9 @@ func (r *ownerReader) round(ctx context.Context) bool {
 		started := time.Now()
 		owner, err := r.read(ctx, lock)
 		if failure = cmp.Or(failure, err); err == nil {
-			owner.ValidUntil = kube.Sight{}.Succeeded(started, ownerInterval).ValidUntil.Add(lasts)
+			owner.ValidUntil = kube.Health{}.Succeeded(started, ownerInterval).ValidUntil.Add(lasts)
 			t.mu.Lock()
-			t.state.SetOwner(time.Now(), lock, owner)
+			t.machine.SetOwner(time.Now(), lock, owner)
 			t.mu.Unlock()
 		}
 		select {
@@ -77,10 +77,10 @@ func (r *ownerReader) round(ctx context.Context) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if failure != nil {
-		r.sight = r.sight.Failed(time.Now(), failure)
+		r.health = r.health.Failed(time.Now(), failure)
 	} else {
-		r.sight = r.sight.Succeeded(began, ownerInterval)
-		r.sight.ValidUntil = r.sight.ValidUntil.Add(lasts)
+		r.health = r.health.Succeeded(began, ownerInterval)
+		r.health.ValidUntil = r.health.ValidUntil.Add(lasts)
 	}
 	return true
 }
@@ -96,5 +96,5 @@ func (r *ownerReader) read(ctx context.Context, lock Lock) (Owner, error) {
 	if err != nil && !apierrors.IsNotFound(err) {
 		return Owner{}, err
 	}
-	return judgeOwner(lock, pod, node, time.Now()), nil
+	return evaluateOwner(lock, pod, node, time.Now()), nil
 }

@@ -36,7 +36,7 @@ type model struct {
 func (m *model) leads() bool { return m.exists && m.holder != "" && m.now.Sub(m.written) < m.duration }
 
 func (m *model) store() {
-	record := Record{Identity: m.holder, Duration: m.duration, Renewed: m.now.Add(m.skew), Transitions: m.transitions, Counted: true}
+	record := Record{Identity: m.holder, Duration: m.duration, Renewed: m.now.Add(m.skew), Transitions: m.transitions, HasTransitions: true}
 	if m.multilock {
 		m.write(KindConfigMap, schedulerKey, record)
 	}
@@ -65,7 +65,7 @@ func (m *model) step() {
 		m.seeingFrom = m.now
 	case chance < 60 && !m.blind: // a replay
 		if lock, ok := m.watches[KindLease].sent[schedulerKey]; ok {
-			m.Apply(m.now, leases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Sight: m.watches[KindLease].sight})
+			m.Apply(m.now, leases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Health: m.watches[KindLease].health})
 		}
 	case chance < 120 && !m.alive && m.now.Sub(m.written) >= m.duration*time.Duration(min(1, len(m.holder))):
 		m.handovers++
@@ -87,7 +87,7 @@ func (m *model) step() {
 }
 
 // judge returns what is wrong with the state's answer, given the one before it.
-func (m *model) judge(before, after Snapshot) error {
+func (m *model) evaluate(before, after Snapshot) error {
 	if len(after.Elections) != 1 {
 		return fmt.Errorf("%d elections", len(after.Elections))
 	}
@@ -98,27 +98,27 @@ func (m *model) judge(before, after Snapshot) error {
 		return fmt.Errorf("a counter fell from %+v", was)
 	case got.Leaderless > m.now.Sub(noon)-after.Blind:
 		return errors.New("blind time counts as leaderless")
-	case got.Verdict == Live && m.now.Sub(m.ledUntil[got.Lock.Holder]) > m.duration+10*time.Second:
+	case got.State == Live && m.now.Sub(m.ledUntil[got.Lock.Holder]) > m.duration+10*time.Second:
 		return errors.New("the leader is stale")
-	case got.Verdict == Vacant && (m.now.Sub(m.lastVacant) > 10*time.Second || !m.blind && m.leads()):
+	case got.State == Vacant && (m.now.Sub(m.lastVacant) > 10*time.Second || !m.blind && m.leads()):
 		return errors.New("a live lock is called vacant")
 	case got.Observed > m.handovers || (!m.blind && !m.lostCount && got.Observed != m.handovers):
 		return fmt.Errorf("there were %d handovers", m.handovers)
-	case settled && m.leads() && m.now.Sub(m.created) > m.duration && got.Verdict != Live, settled && !m.leads() && got.Verdict != Vacant:
+	case settled && m.leads() && m.now.Sub(m.created) > m.duration && got.State != Live, settled && !m.leads() && got.State != Vacant:
 		return errors.New("the truth is not back")
 	}
 	return nil
 }
 
 func TestAgainstAModel(t *testing.T) {
-	verdicts := map[Verdict]int{}
+	states := map[State]int{}
 	for seed := range uint64(60) {
 		m := &model{
 			world: newWorld(config.Elections{}), random: rand.New(rand.NewPCG(seed, 0)),
 			duration: []time.Duration{5 * time.Second, 15 * time.Second, time.Minute}[seed%3], multilock: seed%2 == 0,
 			holder: "first", alive: true, ledUntil: map[string]time.Time{"first": noon},
 		}
-		m.contest = Elects
+		m.participation = Elects
 		m.store()
 		m.pass(0)
 		before := m.snapshot()
@@ -129,10 +129,10 @@ func TestAgainstAModel(t *testing.T) {
 				t.Fatalf("seed %d, after %s: %v: %+v", seed, m.now.Sub(noon), err, after.Elections)
 			}
 			before = after
-			verdicts[after.Elections[0].Verdict]++
+			states[after.Elections[0].State]++
 		}
 	}
-	if min(verdicts[Live], verdicts[Vacant], verdicts[Unknown]) < 10000 {
-		t.Errorf("the runs were one-sided: %v", verdicts)
+	if min(states[Live], states[Vacant], states[Unknown]) < 10000 {
+		t.Errorf("the runs were one-sided: %v", states)
 	}
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// startWait is how long a watch that has not answered can hold back a verdict of Vacant.
+// startWait is how long a watch that has not answered can hold back a state of Vacant.
 const startWait = 10 * time.Second
 
-// Contest is what a component's own instances show of its election.
-type Contest int
+// Participation is what a component's own instances show of its election.
+type Participation int
 
-// The contests. Of several instances the highest counts.
+// The participations. Of several instances the highest counts.
 const (
-	NoInstances Contest = iota
+	NoInstances Participation = iota
 	NotYetKnown
 	AllUnelected
 	MayElect // they run, but their flags do not show which lock they use, if any
@@ -31,13 +31,13 @@ type Snapshot struct {
 	OverLimit  int
 	Blind      time.Duration
 	Scanned    []string // namespaces searched for Endpoints and ConfigMap locks
-	Sources    []kube.Source
+	Sources    []kube.SourceStatus
 }
 
 // Election is the state of one component.
 type Election struct {
 	Component string
-	Verdict   Verdict
+	State     State
 	Why       string // empty if all is well
 	// Lock is nil if there is none. After a release it names the last known
 	// holder, and its Renewed is when this process saw the last renewal.
@@ -48,11 +48,11 @@ type Election struct {
 }
 
 // Snapshot judges every election at the given time.
-func (s *State) Snapshot(now time.Time, contest func(component string) Contest) Snapshot {
-	snapshot := Snapshot{Time: now, OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.rules.scanned}
+func (s *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
+	snapshot := Snapshot{Time: now, OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}
 	starting := s.starting(now)
-	for query, f := range s.feeds {
-		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: sourceName(query), Sight: f.sight})
+	for query, f := range s.watches {
+		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: f.health})
 	}
 	snapshot.Elections = make([]Election, 0, len(s.elections))
 	for _, el := range s.elections {
@@ -61,8 +61,8 @@ func (s *State) Snapshot(now time.Time, contest func(component string) Contest) 
 				snapshot.Unreadable = append(snapshot.Unreadable, e.Lock)
 			}
 		}
-		if judged, shown := s.judge(now, el, contest(el.component), starting); shown {
-			snapshot.Elections = append(snapshot.Elections, judged)
+		if evaluated, shown := s.evaluate(now, el, participation(el.component), starting); shown {
+			snapshot.Elections = append(snapshot.Elections, evaluated)
 		}
 	}
 	slices.SortFunc(snapshot.Elections, func(a, b Election) int {
@@ -72,53 +72,53 @@ func (s *State) Snapshot(now time.Time, contest func(component string) Contest) 
 	return snapshot
 }
 
-func (s *State) judge(now time.Time, el *election, contest Contest, starting bool) (Election, bool) {
-	judged := Election{Component: el.component, Observed: el.observed, Leaderless: el.leaderlessAt(now), Handovers: el.handovers}
-	judged.Verdict, judged.Why = el.verdict(now)
-	if e := el.counting(now); e != nil {
+func (s *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
+	evaluated := Election{Component: el.component, Observed: el.observed, Leaderless: el.leaderlessAt(now), Handovers: el.handovers}
+	evaluated.State, evaluated.Why = el.state(now)
+	if e := el.activeLock(now); e != nil {
 		lock := e.Lock
 		lock.Identity, lock.Holder, lock.Renewed = e.lastHeld.Identity, e.lastHeld.Holder, e.renewed()
-		judged.Lock = &lock
-	} else if !s.missed(el, contest) {
+		evaluated.Lock = &lock
+	} else if !s.missed(el, participation) {
 		return Election{}, false
 	} else if !s.wouldSee(now, el) {
-		judged.Verdict, judged.Why = Unknown, "The API server cannot be read."
+		evaluated.State, evaluated.Why = Unknown, "The API server cannot be read."
 	}
 	switch {
-	case judged.Verdict != Live && contest == AllUnelected:
-		judged.Verdict, judged.Why = Unelected, "No instance takes part in an election, so this lock is a leftover."
-	case judged.Verdict == Vacant && (starting || contest == NotYetKnown && now.Before(s.firstSeen.Add(2*startWait))):
-		judged.Verdict, judged.Why = Unknown, "Still reading the cluster."
+	case evaluated.State != Live && participation == AllUnelected:
+		evaluated.State, evaluated.Why = Unelected, "No instance takes part in an election, so this lock is a leftover."
+	case evaluated.State == Vacant && (starting || participation == NotYetKnown && now.Before(s.firstList.Add(2*startWait))):
+		evaluated.State, evaluated.Why = Unknown, "Still reading the cluster."
 	}
-	return judged, true
+	return evaluated, true
 }
 
 // missed reports whether a component with no readable lock ought to have one.
-func (s *State) missed(el *election, contest Contest) bool {
+func (s *Machine) missed(el *election, participation Participation) bool {
 	if s.expects(el.component) {
 		return true
 	}
-	return IsCore(el.component) && (contest == Elects || contest == MayElect && el.counted != nil)
+	return IsCore(el.component) && (participation == Elects || participation == MayElect && el.lastActive != nil)
 }
 
 // wouldSee reports whether the component's lock would be seen if it existed.
-func (s *State) wouldSee(now time.Time, el *election) bool {
-	for query, f := range s.feeds {
-		relevant := query == leases || f == el.feed
-		if el.counted == nil { // it could be of any kind
+func (s *Machine) wouldSee(now time.Time, el *election) bool {
+	for query, f := range s.watches {
+		relevant := query == leases || f == el.watch
+		if el.lastActive == nil { // it could be of any kind
 			key := kube.Key{Namespace: query.Namespace, Name: query.Name}
-			relevant = relevant || query.Name == "" && s.scanFinds(query.Namespace, el.component) || s.rules.component(key) == el.component
+			relevant = relevant || query.Name == "" && s.scanFinds(query.Namespace, el.component) || s.selection.component(key) == el.component
 		}
-		if relevant && !f.sight.Up(now) {
+		if relevant && !f.health.Up(now) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *State) scanFinds(namespace, component string) bool {
-	for key := range s.rules.expected {
-		if key.Namespace == namespace && s.rules.component(key) == component {
+func (s *Machine) scanFinds(namespace, component string) bool {
+	for key := range s.selection.expected {
+		if key.Namespace == namespace && s.selection.component(key) == component {
 			return true
 		}
 	}

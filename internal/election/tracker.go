@@ -11,13 +11,13 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// Tracker runs the watches that feed a State.
+// Tracker runs the watches that watch a Machine.
 type Tracker struct {
 	client *kube.Client
 	owners *ownerReader
 
 	mu      sync.Mutex // guards the rest; the clock is read under it, so that it never runs backwards for the state
-	state   *State
+	machine *Machine
 	watches map[kube.Query]context.CancelFunc
 }
 
@@ -25,7 +25,7 @@ type Tracker struct {
 func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
 	t := &Tracker{
 		client:  client,
-		state:   NewState(time.Now(), logJournal{logger}, NewRules(config.Elections{}, "")),
+		machine: NewMachine(time.Now(), eventLogger{logger}, NewSelection(config.Elections{}, "")),
 		watches: map[kube.Query]context.CancelFunc{},
 	}
 	t.owners = &ownerReader{tracker: t, wake: make(chan struct{}, 1)}
@@ -34,14 +34,14 @@ func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
 
 // Configure starts and stops watches to suit the config. They end with the context.
 func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, distribution string) {
-	rules := NewRules(cfg, distribution)
-	queries := rules.queries()
+	selection := NewSelection(cfg, distribution)
+	queries := selection.queries()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.watches) == 0 {
 		go t.owners.run(ctx)
 	}
-	t.state.Configure(time.Now(), rules, queries)
+	t.machine.Configure(time.Now(), selection, queries)
 	for query, stop := range t.watches {
 		if !queries[query] {
 			stop()
@@ -52,19 +52,19 @@ func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, distribut
 		if t.watches[query] == nil {
 			watchCtx, stop := context.WithCancel(ctx)
 			t.watches[query] = stop
-			go sink{t, query, t.state.feeds[query]}.watch(watchCtx)
+			go sink{t, query, t.machine.watches[query]}.run(watchCtx)
 		}
 	}
 	t.owners.nudge()
 }
 
 // Snapshot judges every election now.
-func (t *Tracker) Snapshot(contest func(component string) Contest) Snapshot {
+func (t *Tracker) Snapshot(participation func(component string) Participation) Snapshot {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	snapshot := t.state.Snapshot(time.Now(), contest)
-	if len(t.state.LifeLocks()) > 0 {
-		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: "lock-owners", Sight: t.owners.sight})
+	snapshot := t.machine.Snapshot(time.Now(), participation)
+	if len(t.machine.LeaderForLifeLocks()) > 0 {
+		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: "lock-owners", Health: t.owners.health})
 	}
 	return snapshot
 }
@@ -73,10 +73,10 @@ func (t *Tracker) Snapshot(contest func(component string) Contest) Snapshot {
 type sink struct {
 	tracker *Tracker
 	query   kube.Query
-	feed    *feed
+	watch   *watchState
 }
 
-func (s sink) watch(ctx context.Context) {
+func (s sink) run(ctx context.Context) {
 	switch client := s.tracker.client; s.query.Resource {
 	case kube.Endpoints:
 		kube.Watch(ctx, client, s.query, FromEndpoints, s)
@@ -90,10 +90,10 @@ func (s sink) watch(ctx context.Context) {
 func (s sink) Apply(u kube.Update[Lock]) {
 	s.tracker.mu.Lock()
 	defer s.tracker.mu.Unlock()
-	if s.tracker.state.feeds[s.query] != s.feed {
+	if s.tracker.machine.watches[s.query] != s.watch {
 		return
 	}
-	s.tracker.state.Apply(time.Now(), s.query, u)
+	s.tracker.machine.Apply(time.Now(), s.query, u)
 	for _, change := range u.Changes {
 		if change.Value.Kind == KindLeaderForLife {
 			s.tracker.owners.nudge()
@@ -101,15 +101,15 @@ func (s sink) Apply(u kube.Update[Lock]) {
 	}
 }
 
-func (s sink) Needs() kube.Needs {
+func (s sink) CheckPolicy() kube.CheckPolicy {
 	s.tracker.mu.Lock()
 	defer s.tracker.mu.Unlock()
-	return s.tracker.state.Needs(s.query)
+	return s.tracker.machine.CheckPolicy(s.query)
 }
 
-type logJournal struct{ logger *slog.Logger }
+type eventLogger struct{ logger *slog.Logger }
 
-func (j logJournal) HandedOver(component string, h Handover) {
+func (j eventLogger) HandedOver(component string, h Handover) {
 	gap := "unknown"
 	if h.Timed {
 		gap = h.Gap.Round(time.Millisecond).String()
@@ -117,11 +117,11 @@ func (j logJournal) HandedOver(component string, h Handover) {
 	j.logger.Info("Leader changed", "component", component, "from", h.From, "to", h.To, "gap", gap)
 }
 
-func (j logJournal) Unreadable(lock Lock) {
+func (j eventLogger) Unreadable(lock Lock) {
 	j.logger.Warn("Ignoring an unreadable lock", "kind", lock.Kind, "lock", lock.Key.String(), "reason", lock.Unreadable)
 }
 
-func (j logJournal) OverLimit(count int, names []string) {
+func (j eventLogger) OverLimit(count int, names []string) {
 	j.logger.Warn("Ignoring locks past the limit; exclude some, or raise elections.max_locks or elections.max_locks_per_namespace",
 		"count", count, "among_them", strings.Join(names, ","))
 }

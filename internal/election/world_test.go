@@ -19,19 +19,19 @@ var schedulerKey = kube.Key{Namespace: kubeSystem, Name: scheduler}
 
 // world is an API server and its watches, on a clock that the test turns.
 type world struct {
-	*State
-	now     time.Time
-	version uint64
-	watches map[Kind]*fakeWatch
-	blind   bool
-	contest Contest
-	log     []string
+	*Machine
+	now           time.Time
+	version       uint64
+	watches       map[Kind]*fakeWatch
+	blind         bool
+	participation Participation
+	log           []string
 }
 
 type fakeWatch struct {
 	query        kube.Query
 	stored, sent map[kube.Key]Lock
-	sight        kube.Sight
+	health       kube.Health
 }
 
 func newWorld(cfg config.Elections) *world {
@@ -41,8 +41,8 @@ func newWorld(cfg config.Elections) *world {
 		w.watches[kind], queries[query] = &fakeWatch{query: query, stored: map[kube.Key]Lock{}, sent: map[kube.Key]Lock{}}, true
 	}
 	w.watches[KindLeaderForLife] = w.watches[KindConfigMap]
-	w.State = NewState(w.now, w, NewRules(cfg, ""))
-	w.Configure(w.now, NewRules(cfg, ""), queries)
+	w.Machine = NewMachine(w.now, w, NewSelection(cfg, ""))
+	w.Configure(w.now, NewSelection(cfg, ""), queries)
 	return w
 }
 
@@ -63,7 +63,7 @@ func (w *world) write(kind Kind, key kube.Key, record Record) {
 	record.Holder = record.Identity
 	lock.Record, lock.Version = record, w.version
 	watch.stored[key] = lock
-	w.flush(watch, watch.sight)
+	w.flush(watch, watch.health)
 }
 
 // hold renews the scheduler's Lease, or takes it.
@@ -72,19 +72,19 @@ func (w *world) hold(identity string, transitions int64) {
 }
 
 func (w *world) record(identity string, transitions int64) Record {
-	return Record{Identity: identity, Duration: 15 * time.Second, Renewed: w.now, Transitions: transitions, Counted: true}
+	return Record{Identity: identity, Duration: 15 * time.Second, Renewed: w.now, Transitions: transitions, HasTransitions: true}
 }
 
 func (w *world) erase(kind Kind, key kube.Key) {
 	delete(w.watches[kind].stored, key)
-	w.flush(w.watches[kind], w.watches[kind].sight)
+	w.flush(w.watches[kind], w.watches[kind].health)
 }
 
-func (w *world) flush(watch *fakeWatch, sight kube.Sight) {
-	if w.blind || !sight.Synced() {
+func (w *world) flush(watch *fakeWatch, health kube.Health) {
+	if w.blind || !health.Synced() {
 		return
 	}
-	update := kube.Update[Lock]{Sight: sight}
+	update := kube.Update[Lock]{Health: health}
 	for _, key := range slices.SortedFunc(maps.Keys(watch.stored), kube.Key.Compare) {
 		if lock := watch.stored[key]; lock != watch.sent[key] {
 			update.Changes = append(update.Changes, kube.Change[Lock]{Key: key, Value: lock})
@@ -95,26 +95,26 @@ func (w *world) flush(watch *fakeWatch, sight kube.Sight) {
 			update.Changes = append(update.Changes, kube.Change[Lock]{Key: key, Gone: true})
 		}
 	}
-	watch.sent, watch.sight = maps.Clone(watch.stored), sight
+	watch.sent, watch.health = maps.Clone(watch.stored), health
 	w.Apply(w.now, watch.query, update)
 }
 
 // check does what the real watches do when a check or a confirmation is due, or when they can see again.
 func (w *world) check(recovered bool) {
 	for _, watch := range []*fakeWatch{w.watches[KindLease], w.watches[KindConfigMap]} {
-		confirmAt := w.Needs(watch.query).ConfirmAt
-		whole := recovered || !watch.sight.Synced() || (!confirmAt.IsZero() && !confirmAt.After(w.now))
-		if !whole && w.now.Sub(watch.sight.Checked) < checkInterval {
+		confirmAt := w.CheckPolicy(watch.query).ConfirmAt
+		whole := recovered || !watch.health.Synced() || (!confirmAt.IsZero() && !confirmAt.After(w.now))
+		if !whole && w.now.Sub(watch.health.LastCheck) < checkInterval {
 			continue
 		}
-		sight := watch.sight.Succeeded(w.now, checkInterval)
+		health := watch.health.Succeeded(w.now, checkInterval)
 		if whole {
-			sight.Confirmed = w.now
+			health.LastFullList = w.now
 		}
 		if recovered {
-			sight.Recovered = w.now
+			health.Recovered = w.now
 		}
-		w.flush(watch, sight)
+		w.flush(watch, health)
 	}
 }
 
@@ -131,9 +131,9 @@ func (w *world) seeAgain() {
 }
 
 func (w *world) snapshot() Snapshot {
-	return w.Snapshot(w.now, func(component string) Contest {
+	return w.Snapshot(w.now, func(component string) Participation {
 		if component == scheduler {
-			return w.contest
+			return w.participation
 		}
 		return NoInstances
 	})

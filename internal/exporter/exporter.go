@@ -9,11 +9,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/control-plane-exporter/control-plane-exporter/discovery"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
@@ -21,7 +21,7 @@ import (
 type Options struct {
 	Kube       kube.Options
 	ConfigFile string
-	Discovery  discovery.Options
+	Discovery  targets.Options
 }
 
 type exporter struct {
@@ -30,7 +30,7 @@ type exporter struct {
 	file       *config.File[config.Exporter]
 	configDir  string
 	elections  *election.Tracker
-	discoverer *discovery.Discoverer
+	discoverer *targets.Discoverer
 	autoscaler *autoscaler.Watcher
 	wasReady   atomic.Bool
 
@@ -52,7 +52,7 @@ func newExporter(options Options, logger *slog.Logger) (*exporter, error) {
 	e := &exporter{
 		client: client, logger: logger, file: file, configDir: filepath.Dir(options.ConfigFile), config: cfg,
 		elections:  election.NewTracker(client, logger),
-		discoverer: discovery.New(client, options.Discovery, logger),
+		discoverer: targets.New(client, options.Discovery, logger),
 		autoscaler: autoscaler.NewWatcher(client, logger),
 	}
 	e.config.SetDirectory(e.configDir)
@@ -86,11 +86,11 @@ func (e *exporter) view() view.View {
 }
 
 // look returns the view, and the readers behind its sources.
-func (e *exporter) look() (view.View, []kube.Source) {
+func (e *exporter) look() (view.View, []kube.SourceStatus) {
 	v := view.View{Discovery: e.discoverer.Snapshot(), ConfigErr: e.file.Err()}
-	v.Elections = e.elections.Snapshot(view.Contests(v.Discovery))
+	v.Elections = e.elections.Snapshot(view.Participations(v.Discovery))
 	v.Now = v.Elections.Time // so that a verdict and its source never disagree
-	var readers []kube.Source
+	var readers []kube.SourceStatus
 	v.Autoscaler, readers = e.autoscaler.Read()
 	readers = append(readers, v.Elections.Sources...)
 	v.Sources = view.Merge(v.Now, slices.Concat(readers, v.Discovery.Sources()))
@@ -101,7 +101,7 @@ func (e *exporter) look() (view.View, []kube.Source) {
 func (e *exporter) ready() bool {
 	if !e.wasReady.Load() {
 		v, readers := e.look()
-		settled := v.Discovery.Settled() && !slices.ContainsFunc(readers, func(r kube.Source) bool { return !r.Settled() })
+		settled := v.Discovery.Settled() && !slices.ContainsFunc(readers, func(r kube.SourceStatus) bool { return !r.SyncedOrForbidden() })
 		e.wasReady.CompareAndSwap(false, settled || v.Discovery.Saved)
 	}
 	return e.wasReady.Load()

@@ -44,10 +44,10 @@ func Once(ctx context.Context, options Options, logger *slog.Logger) (status.Rep
 func inDoubt(v view.View) bool {
 	sees := slices.ContainsFunc(v.Sources, func(s view.Source) bool { return s.Name == "leases" && s.Up })
 	return sees && slices.ContainsFunc(v.Elections.Elections, func(e election.Election) bool {
-		return election.IsCore(e.Component) && e.Verdict == election.Unknown
+		return election.IsCore(e.Component) && e.State == election.Unknown
 	})
 }
 
 func apiFails(v view.View) bool {
-	return slices.ContainsFunc(v.Elections.Sources, func(s kube.Source) bool { return s.Name == "leases" && s.Err != nil && !s.Settled() })
+	return slices.ContainsFunc(v.Elections.Sources, func(s kube.SourceStatus) bool { return s.Name == "leases" && s.Err != nil && !s.SyncedOrForbidden() })
 }

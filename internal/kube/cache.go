@@ -14,9 +14,9 @@ import (
 type Cache[T any] struct {
 	changed func()
 
-	mu    sync.Mutex // guards the rest
-	items map[Key]T
-	sight Sight
+	mu     sync.Mutex // guards the rest
+	items  map[Key]T
+	health Health
 }
 
 // NewCache returns an empty cache. It calls changed, which must not block, when
@@ -28,8 +28,8 @@ func NewCache[T any](changed func()) *Cache[T] {
 // Apply implements Sink.
 func (c *Cache[T]) Apply(u Update[T]) {
 	c.mu.Lock()
-	differs := u.Sight.Synced() != c.sight.Synced() || u.Sight.Settled() != c.sight.Settled() || (u.Sight.Err == nil) != (c.sight.Err == nil)
-	c.sight = u.Sight
+	differs := u.Health.Synced() != c.health.Synced() || u.Health.SyncedOrForbidden() != c.health.SyncedOrForbidden() || (u.Health.Err == nil) != (c.health.Err == nil)
+	c.health = u.Health
 	for _, change := range u.Changes {
 		old, had := c.items[change.Key]
 		if change.Gone {
@@ -46,25 +46,25 @@ func (c *Cache[T]) Apply(u Update[T]) {
 	}
 }
 
-// Needs implements Sink.
-func (c *Cache[T]) Needs() Needs { return Needs{} }
+// CheckPolicy implements Sink.
+func (c *Cache[T]) CheckPolicy() CheckPolicy { return CheckPolicy{} }
 
 // Read returns the items, by namespace and name, and how well they are seen.
-func (c *Cache[T]) Read() ([]T, Sight) {
+func (c *Cache[T]) Read() ([]T, Health) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	items := make([]T, 0, len(c.items))
 	for _, key := range slices.SortedFunc(maps.Keys(c.items), Key.Compare) {
 		items = append(items, c.items[key])
 	}
-	return items, c.sight
+	return items, c.health
 }
 
-// Sight returns how well the items are seen.
-func (c *Cache[T]) Sight() Sight {
+// Health returns how well the items are seen.
+func (c *Cache[T]) Health() Health {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.sight
+	return c.health
 }
 
 // Compare orders keys by namespace, then name.
@@ -78,17 +78,17 @@ func Poll[T any](ctx context.Context, c *Client, fetch func(context.Context) (T,
 	var pause time.Duration
 	for {
 		started, recovery := time.Now(), c.recovery()
-		fetchCtx, cancel := context.WithTimeout(ctx, looseTimeout)
+		fetchCtx, cancel := context.WithTimeout(ctx, slowTimeout)
 		value, found, err := fetch(fetchCtx)
 		cancel()
 		if err == nil {
-			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Sight: cache.Sight().Succeeded(started, looseInterval)})
+			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Health: cache.Health().Succeeded(started, slowInterval)})
 			pause = 0
 		} else {
-			cache.Apply(Update[T]{Sight: cache.Sight().Failed(time.Now(), err)})
+			cache.Apply(Update[T]{Health: cache.Health().Failed(time.Now(), err)})
 			pause = backOff(pause, false)
 		}
-		if !sleep(ctx, cmp.Or(pause, looseInterval), recovery) {
+		if !sleep(ctx, cmp.Or(pause, slowInterval), recovery) {
 			return
 		}
 	}

@@ -45,24 +45,24 @@ type check struct {
 
 // untilCheck returns how long to wait before asking again. Zero or less means that a check is due.
 func (w *watcher[O, T]) untilCheck() time.Duration {
-	w.needs = w.sink.Needs()
-	if !w.needs.Close { // the last check was a close one if the last lock has just gone, and then lapses sooner
-		return min(time.Until(w.sight.Checked.Add(looseInterval)), time.Until(w.sight.ValidUntil.Add(-margin)))
+	w.policy = w.sink.CheckPolicy()
+	if !w.policy.Fast { // the last check was a close one if the last lock has just gone, and then lapses sooner
+		return min(time.Until(w.health.LastCheck.Add(slowInterval)), time.Until(w.health.ValidUntil.Add(-margin)))
 	}
-	wait := time.Until(w.sight.Checked.Add(closeInterval))
-	if !w.needs.ConfirmAt.IsZero() {
-		wait = min(wait, max(time.Until(w.needs.ConfirmAt), time.Until(w.sight.Confirmed.Add(confirmSpacing))))
+	wait := time.Until(w.health.LastCheck.Add(fastInterval))
+	if !w.policy.ConfirmAt.IsZero() {
+		wait = min(wait, max(time.Until(w.policy.ConfirmAt), time.Until(w.health.LastFullList.Add(confirmSpacing))))
 	}
-	return min(wait, closeInterval/2) // a new lock may expire before the next check
+	return min(wait, fastInterval/2) // a new lock may expire before the next check
 }
 
 func (w *watcher[O, T]) planCheck() check {
 	c := check{started: time.Now(), timeout: w.timeout(), streamWas: w.version}
-	if w.needs.Close && !w.listsOnly {
+	if w.policy.Fast && !w.listsOnly {
 		c.canary, c.canaryWas = w.newest, w.versions[w.newest]
 	}
 	hasCanary := c.canaryWas != 0
-	expiring := !w.needs.ConfirmAt.IsZero() && !w.needs.ConfirmAt.After(c.started)
+	expiring := !w.policy.ConfirmAt.IsZero() && !w.policy.ConfirmAt.After(c.started)
 	c.whole = !hasCanary || !w.heard || expiring || w.query.Name != ""
 	c.needsList = c.whole && (!hasCanary || w.query.Name == "")
 	w.heard = false
@@ -113,7 +113,7 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 		}
 	}
 	version, err := list(ctx, w.client, w.query, w.timeout(), visit)
-	if err == nil && w.needs.Close {
+	if err == nil && w.policy.Fast {
 		err = w.verify(ctx, versions, version)
 	}
 	if errors.Is(err, errStaleCache) && len(versions) <= maxSingleReads {
@@ -165,7 +165,7 @@ func (w *watcher[O, T]) getEach(ctx context.Context, keys map[Key]uint64, visit 
 }
 
 func (w *watcher[O, T]) get(ctx context.Context, key Key) (object O, found bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, fastTimeout)
 	defer cancel()
 	object, err = Get[O](ctx, w.client, Query{Resource: w.query.Resource, Namespace: key.Namespace, Name: key.Name})
 	if apierrors.IsNotFound(err) {
@@ -175,10 +175,10 @@ func (w *watcher[O, T]) get(ctx context.Context, key Key) (object O, found bool,
 }
 
 func (w *watcher[O, T]) timeout() time.Duration {
-	if w.needs.Close {
-		return closeTimeout
+	if w.policy.Fast {
+		return fastTimeout
 	}
-	return looseTimeout
+	return slowTimeout
 }
 
 func newest(versions map[Key]uint64) (found Key) {

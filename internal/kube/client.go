@@ -64,7 +64,7 @@ func NewClient(opts Options, logger *slog.Logger) (*Client, error) {
 		Namespace: namespace,
 		Token:     cfg.BearerToken,
 		TokenFile: cfg.BearerTokenFile,
-		dialer:    connrotation.NewDialer((&net.Dialer{Timeout: closeTimeout, KeepAlive: 30 * time.Second}).DialContext),
+		dialer:    connrotation.NewDialer((&net.Dialer{Timeout: fastTimeout, KeepAlive: 30 * time.Second}).DialContext),
 		logger:    logger,
 		recovered: make(chan struct{}),
 	}

@@ -19,13 +19,13 @@ type Change[T any] struct {
 // Update is what a watch has learned. Either part may be as before.
 type Update[T any] struct {
 	Changes []Change[T]
-	Sight   Sight
+	Health  Health
 }
 
-// Needs is how closely a sink wants its watch checked.
-type Needs struct {
-	// Close asks for a check every few seconds, not every minute.
-	Close bool
+// CheckPolicy is how closely a sink wants its watch checked.
+type CheckPolicy struct {
+	// Fast asks for a check every few seconds, not every minute.
+	Fast bool
 	// ConfirmAt, unless zero, asks for a read of every object that starts no earlier.
 	ConfirmAt time.Time
 }
@@ -33,7 +33,7 @@ type Needs struct {
 // Sink takes the updates of one watch, one at a time.
 type Sink[T any] interface {
 	Apply(Update[T])
-	Needs() Needs
+	CheckPolicy() CheckPolicy
 }
 
 // Watch keeps the sink told of the selected objects until the context ends.
@@ -51,10 +51,10 @@ func Watch[O Object, T any](ctx context.Context, c *Client, q Query, reduce func
 			return
 		}
 		w.failed(err)
-		if w.sight.Checked.After(began) && time.Since(began) > closeInterval {
+		if w.health.LastCheck.After(began) && time.Since(began) > fastInterval {
 			pause = 0
 		}
-		pause = backOff(pause, w.needs.Close)
+		pause = backOff(pause, w.policy.Fast)
 		if !sleep(ctx, pause, recovery) {
 			return
 		}
@@ -67,8 +67,8 @@ type watcher[O Object, T any] struct {
 	reduce func(O) (T, bool)
 	sink   Sink[T]
 
-	needs     Needs
-	sight     Sight
+	policy    CheckPolicy
+	health    Health
 	versions  map[Key]uint64
 	version   uint64 // how far the stream has come
 	newest    Key    // the object written last
@@ -85,7 +85,7 @@ var errStreamEnded = errors.New("the watch ended")
 func (w *watcher[O, T]) session(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w.needs = w.sink.Needs()
+	w.policy = w.sink.CheckPolicy()
 	if err := w.relist(ctx); err != nil {
 		w.failing = true
 		return err
@@ -114,7 +114,7 @@ func (w *watcher[O, T]) session(ctx context.Context) error {
 			if err := w.receive(e); err != nil {
 				return err
 			}
-			if !w.needs.Close && !running {
+			if !w.policy.Fast && !running {
 				timer.Reset(w.untilCheck()) // the event may have brought the first lock
 			}
 		case <-timer.C:
@@ -186,7 +186,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		w.versions[key], w.newest = version, key
 		change = w.change(object)
 	}
-	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Sight: w.sight})
+	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Health: w.health})
 	return nil
 }
 
@@ -199,22 +199,22 @@ func (w *watcher[O, T]) succeeded(started time.Time, whole bool, changes []Chang
 	now := time.Now()
 	// Only the first slow read counts as trouble, or a slow server would suspend expiry for good.
 	slow := now.Sub(started) > slowRead
-	if w.failing || (w.sight.Synced() && !w.sight.Up(now)) || (slow && !w.slow) {
-		w.sight.Recovered = now
+	if w.failing || (w.health.Synced() && !w.health.Up(now)) || (slow && !w.slow) {
+		w.health.Recovered = now
 	}
-	if w.failing && w.needs.Close {
+	if w.failing && w.policy.Fast {
 		w.client.announceRecovery()
 	}
-	if w.logged && w.sight.Err == nil { // a list and then a check have passed
+	if w.logged && w.health.Err == nil { // a list and then a check have passed
 		w.client.logger.Info("Watching again", "objects", w.query.String())
 		w.logged = false
 	}
 	w.failing, w.slow = false, slow
-	w.sight = w.sight.Succeeded(started, w.interval())
+	w.health = w.health.Succeeded(started, w.interval())
 	if whole {
-		w.sight.Confirmed = started
+		w.health.LastFullList = started
 	}
-	w.sink.Apply(Update[T]{Changes: changes, Sight: w.sight})
+	w.sink.Apply(Update[T]{Changes: changes, Health: w.health})
 }
 
 func (w *watcher[O, T]) failed(err error) {
@@ -222,7 +222,7 @@ func (w *watcher[O, T]) failed(err error) {
 	case errors.Is(err, errStreamEnded):
 		return // ordinary; if it means trouble, the next list will say so
 	case errors.Is(err, errDisagrees):
-		w.client.reconnect(looseTimeout)
+		w.client.reconnect(slowTimeout)
 	case timedOut(err):
 		w.client.reconnect(0)
 	}
@@ -230,13 +230,13 @@ func (w *watcher[O, T]) failed(err error) {
 		w.client.logger.Warn("Cannot watch; trying again", "objects", w.query.String(), "err", err)
 		w.logged = true
 	}
-	w.sight = w.sight.Failed(time.Now(), err)
-	w.sink.Apply(Update[T]{Sight: w.sight})
+	w.health = w.health.Failed(time.Now(), err)
+	w.sink.Apply(Update[T]{Health: w.health})
 }
 
 func (w *watcher[O, T]) interval() time.Duration {
-	if w.needs.Close {
-		return closeInterval
+	if w.policy.Fast {
+		return fastInterval
 	}
-	return looseInterval
+	return slowInterval
 }

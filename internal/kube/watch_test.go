@@ -18,7 +18,7 @@ type closeCache struct {
 	close atomic.Bool
 }
 
-func (c *closeCache) Needs() Needs { return Needs{Close: c.close.Load()} }
+func (c *closeCache) CheckPolicy() CheckPolicy { return CheckPolicy{Fast: c.close.Load()} }
 
 func TestWatch(t *testing.T) {
 	l := lab.New(t)
@@ -39,20 +39,20 @@ func TestWatch(t *testing.T) {
 		go Watch(t.Context(), client, Query{Resource: Leases, Namespace: "shop"}, func(lease *coordinationv1.Lease) (string, bool) { return lease.Name, true }, cache)
 		return cache
 	}
-	waitChecked := func(t *testing.T, cache *closeCache, since time.Time) Sight {
+	waitChecked := func(t *testing.T, cache *closeCache, since time.Time) Health {
 		lab.Wait(t, "a check", func() error {
-			if items, sight := cache.Read(); len(items) != pageSize+1 || !sight.Checked.After(since) {
-				return fmt.Errorf("%d items, and %+v", len(items), sight)
+			if items, health := cache.Read(); len(items) != pageSize+1 || !health.LastCheck.After(since) {
+				return fmt.Errorf("%d items, and %+v", len(items), health)
 			}
 			return nil
 		})
-		return cache.Sight()
+		return cache.Health()
 	}
 
 	t.Run("works without get", func(t *testing.T) {
 		cache := start(t, "lister", "[list, watch]")
 		first := waitChecked(t, cache, time.Time{})
-		if second := waitChecked(t, cache, first.Checked); second.Err != nil {
+		if second := waitChecked(t, cache, first.LastCheck); second.Err != nil {
 			t.Error(second.Err)
 		}
 	})
@@ -60,15 +60,15 @@ func TestWatch(t *testing.T) {
 		cache := start(t, "reader", "[get, list, watch]")
 		first := waitChecked(t, cache, time.Time{})
 		cache.close.Store(false)
-		if second := waitChecked(t, cache, first.Checked); second.Checked.Sub(first.Checked) >= looseInterval {
-			t.Errorf("blind from %s to %s", first.ValidUntil, second.Checked)
+		if second := waitChecked(t, cache, first.LastCheck); second.LastCheck.Sub(first.LastCheck) >= slowInterval {
+			t.Errorf("blind from %s to %s", first.ValidUntil, second.LastCheck)
 		}
 	})
 	t.Run("names the rule that it lacks", func(t *testing.T) {
 		cache := start(t, "getter", "[get]")
 		lab.Wait(t, "a refusal", func() error {
 			const want = `a Role in shop: {apiGroups: ["coordination.k8s.io"], resources: [leases], verbs: [list, watch]}`
-			if rule, _ := MissingRule(cache.Sight().Err); rule.String() != want {
+			if rule, _ := MissingRule(cache.Health().Err); rule.String() != want {
 				return fmt.Errorf("got %s", rule)
 			}
 			return nil

@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/control-plane-exporter/control-plane-exporter/discovery"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
 // nodeSource learns what runs on this host from its Node and its mirror pods.
@@ -65,7 +65,7 @@ func (n *nodeSource) read() (services []service, ownHosts []string, err error) {
 		return nil, nil, fmt.Errorf("there is no Node named %q; set --relay.node to this host's", n.name)
 	}
 	present := map[string][]service{}
-	for _, u := range discovery.Upstreams(n.node, pods) {
+	for _, u := range targets.Upstreams(n.node, pods) {
 		present[u.Job] = append(present[u.Job], serviceOf(u))
 	}
 	for job, now := range present {
@@ -92,7 +92,7 @@ func unseen(err error) error {
 	return errors.New("the API server has not yet shown it its Node and pods; if this lasts, the relay's log says why")
 }
 
-func serviceOf(u discovery.Upstream) service {
+func serviceOf(u targets.Upstream) service {
 	s := service{own: entry{component: u.Component, job: u.Job}}
 	var keys keyFiles
 	if u.Etcd != nil {

@@ -103,10 +103,10 @@ var ownFixes = map[string]string{
 func (p *problems) ofElections(v view.View) {
 	for _, e := range v.Elections.Elections {
 		switch lock := e.Lock; {
-		case lock != nil && lock.Kind == election.KindLeaderForLife && e.Why != "" && e.Verdict != election.Unknown:
+		case lock != nil && lock.Kind == election.KindLeaderForLife && e.Why != "" && e.State != election.Unknown:
 			cause, fix, _ := strings.Cut(e.Why, ". ")
 			p.add(Warning, "The lock of "+e.Component+" is stuck. "+cause+".", fix)
-		case e.Verdict != election.Vacant:
+		case e.State != election.Vacant:
 		case election.IsCore(e.Component):
 			p.add(Critical, e.Component+" has no leader. "+e.Why, "Check that an instance runs, and read its log for errors in reaching the API server.")
 		case lock != nil && !lock.Renewed.IsZero() && v.Now.Sub(lock.Renewed) > election.AbandonedAfter:

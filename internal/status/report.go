@@ -7,8 +7,8 @@ import (
 
 	"github.com/prometheus/common/version"
 
-	"github.com/control-plane-exporter/control-plane-exporter/discovery"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
@@ -119,8 +119,8 @@ func NewReport(v view.View, exporter Location) Report {
 	return r
 }
 
-func electionOf(e election.Election, found *discovery.Snapshot) Election {
-	out := Election{Component: e.Component, State: string(e.Verdict), Reason: e.Why, Handovers: []Handover{}}
+func electionOf(e election.Election, found *targets.Snapshot) Election {
+	out := Election{Component: e.Component, State: string(e.State), Reason: e.Why, Handovers: []Handover{}}
 	for _, h := range slices.Backward(e.Handovers) {
 		handover := Handover{Time: h.At.UTC(), From: h.From, To: h.To}
 		if h.Timed {
@@ -133,7 +133,7 @@ func electionOf(e election.Election, found *discovery.Snapshot) Election {
 		out.Holder, out.Identity, out.HolderInstance = lock.Holder, lock.Identity, target.Instance
 		out.LockKind, out.LockNamespace, out.LockName = string(lock.Kind), lock.Key.Namespace, lock.Key.Name
 		out.Acquired, out.Renewed, out.LeaseDurationSeconds = encodable(lock.Acquired), encodable(lock.Renewed), lock.Duration.Seconds()
-		if lock.Counted {
+		if lock.HasTransitions {
 			out.Transitions = &lock.Transitions
 		}
 	}
@@ -156,13 +156,13 @@ func healthOf(v view.View) Health {
 		if !election.IsCore(e.Component) {
 			continue
 		}
-		if e.Verdict == election.Vacant {
+		if e.State == election.Vacant {
 			return Unhealthy
 		}
-		unsure, answered = unsure || e.Verdict == election.Unknown, true
+		unsure, answered = unsure || e.State == election.Unknown, true
 	}
 	switch {
-	case slices.ContainsFunc(v.Discovery.Targets, func(t discovery.Target) bool { return t.Default() && isDown(t.Problem) }):
+	case slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Default() && isDown(t.Problem) }):
 		return Unhealthy
 	case unsure || !answered:
 		return Unknown

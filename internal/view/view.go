@@ -6,17 +6,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/discovery"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
 // View is all that the exporter knows at one instant. Nothing in it changes.
 type View struct {
 	Now        time.Time
 	Elections  election.Snapshot
-	Discovery  *discovery.Snapshot
+	Discovery  *targets.Snapshot
 	Autoscaler autoscaler.Status
 	Sources    []Source // by name
 	ConfigErr  error    // why the last reload failed
@@ -31,11 +31,13 @@ type Source struct {
 }
 
 // Merge combines readers by name.
-func Merge(now time.Time, readers []kube.Source) (sources []Source) {
-	slices.SortFunc(readers, func(a, b kube.Source) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.Checked.Compare(b.Checked)) })
+func Merge(now time.Time, readers []kube.SourceStatus) (sources []Source) {
+	slices.SortFunc(readers, func(a, b kube.SourceStatus) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), a.LastCheck.Compare(b.LastCheck))
+	})
 	for _, reader := range readers {
 		if len(sources) == 0 || sources[len(sources)-1].Name != reader.Name {
-			sources = append(sources, Source{Name: reader.Name, Up: true, LastSuccess: reader.Checked})
+			sources = append(sources, Source{Name: reader.Name, Up: true, LastSuccess: reader.LastCheck})
 		}
 		source := &sources[len(sources)-1]
 		source.Up = source.Up && reader.Up(now)
@@ -46,28 +48,28 @@ func Merge(now time.Time, readers []kube.Source) (sources []Source) {
 	return sources
 }
 
-// Contests tells the elections what each component's instances show.
-func Contests(found *discovery.Snapshot) func(component string) election.Contest {
-	contests := map[string]election.Contest{}
+// Participations tells the elections what each component's instances show.
+func Participations(found *targets.Snapshot) func(component string) election.Participation {
+	participations := map[string]election.Participation{}
 	for _, t := range found.Targets {
-		contest := election.MayElect
+		participation := election.MayElect
 		if t.Elects() {
-			contest = election.Elects
+			participation = election.Elects
 		} else if t.Unelected() {
-			contest = election.AllUnelected
+			participation = election.AllUnelected
 		}
-		contests[t.Component] = max(contests[t.Component], contest)
+		participations[t.Component] = max(participations[t.Component], participation)
 	}
-	return func(component string) election.Contest {
+	return func(component string) election.Participation {
 		if !found.Settled() && election.IsCore(component) {
 			return election.NotYetKnown
 		}
-		return contests[component]
+		return participations[component]
 	}
 }
 
 // Unelected returns the instances that act without an election.
-func (v View) Unelected() (instances []discovery.Target) {
+func (v View) Unelected() (instances []targets.Target) {
 	for _, t := range v.Discovery.Targets {
 		if t.Unelected() && t.Problem != "missing" {
 			instances = append(instances, t)

@@ -1,0 +1,133 @@
+package election
+
+import (
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+)
+
+// State is the answer to "does anybody lead?".
+type State string
+
+// The states. Only Live and Vacant become a gauge.
+const (
+	Live      State = "live"
+	Vacant    State = "vacant"
+	Unknown   State = "unknown"
+	Unelected State = "unelected"
+)
+
+const (
+	// AbandonedAfter is an age that no wrong clock or time zone explains.
+	AbandonedAfter = 24 * time.Hour
+	// grace is how long a lock stays live while its expiry awaits proof, and
+	// how long its holder gets to renew once the API server answers again.
+	grace = 8 * time.Second
+)
+
+// watchState is one watch, and the locks that it has shown.
+type watchState struct {
+	added   time.Time
+	health  kube.Health
+	entries map[kube.Key]*entry
+}
+
+// entry is a lock and what has been seen of it. Its times are on the local clock.
+type entry struct {
+	Lock
+	watch    *watchState
+	election *election // nil if the selection or limits leave it out
+	overflow bool      // only the limits leave it out
+
+	changed    time.Time // the record changed then, or before
+	seenLive   bool      // it changed just then
+	observed   bool      // changed comes from a renewal, not from first health
+	unverified bool      // nothing shows yet whether the holder is alive
+	expired    bool
+	owner      Owner
+
+	lastHeld Record // the last record with a holder
+}
+
+// firstSeen judges a record of unknown age by its written time. Nothing else ever uses the holder's clock.
+func (e *entry) firstSeen(now time.Time) {
+	e.changed, e.seenLive, e.observed, e.owner = now, false, false, Owner{}
+	age := now.Sub(e.Renewed)
+	e.expired = !e.Renewed.IsZero() && age > AbandonedAfter
+	e.unverified = !e.expired && age.Abs() > e.Duration
+}
+
+// renew takes a changed record. A late one was written at some time during a blind spell.
+func (e *entry) renew(now time.Time, old Record, late bool) {
+	wasLive := !e.unverified && !e.expired
+	switch elapsed := e.Renewed.Sub(old.Renewed); {
+	case !late:
+		e.changed, e.seenLive, e.observed, e.unverified, e.expired = now, true, true, false, false
+	case wasLive && e.Identity == old.Identity && !old.Renewed.IsZero() && elapsed > 0:
+		// However wrong the holder's clock is, it measures the time between its own renewals.
+		e.changed, e.seenLive = e.changed.Add(min(elapsed, now.Sub(e.changed))), false
+	default:
+		e.firstSeen(now)
+		e.unverified, e.expired = e.unverified || e.expired, false // it has just changed, whatever it says
+	}
+}
+
+// canExpire reports whether the lock is held, and not yet known to have expired.
+func (e *entry) canExpire() bool {
+	return e.Identity != "" && e.Kind != KindLeaderForLife && !e.expired
+}
+
+// due is when client-go's candidates would take the lock.
+func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
+
+// deadline is when an unchanged record proves expiry. Trouble that kept this
+// process from reading kept the holder from writing too, so it moves the deadline.
+func (e *entry) deadline() time.Time {
+	return later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
+}
+
+// state also gives the reason for any answer but a plain one.
+func (e *entry) state(now time.Time) (State, string) {
+	switch health := e.watch.health; {
+	case !health.Up(now):
+		return Unknown, "The API server cannot be read."
+	case e.Kind == KindLeaderForLife && !now.Before(e.owner.ValidUntil):
+		return Unknown, "Its pod has not been read."
+	case e.Kind == KindLeaderForLife && e.owner.Alive:
+		return Live, e.owner.Stuck
+	case e.Kind == KindLeaderForLife:
+		return Vacant, e.owner.Stuck
+	case e.Identity == "":
+		return Vacant, "The lock was released, and nobody has taken it."
+	case e.expired:
+		return Vacant, "The holder stopped renewing, and nobody has taken the lock."
+	case e.unverified:
+		return Unknown, "The record is not fresh: the holder is dead, or its clock is wrong. One lease duration will tell."
+	case health.LastFullList.Before(e.due()) && now.Before(e.due().Add(grace)):
+		return Live, ""
+	default:
+		return Unknown, "The lock is overdue, but the API server has only just recovered."
+	}
+}
+
+// renewed is when the last renewal was seen; before any, the record's time.
+func (e *entry) renewed() time.Time {
+	if e.observed {
+		return e.changed
+	}
+	return e.Renewed
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}

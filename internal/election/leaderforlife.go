@@ -1,0 +1,86 @@
+package election
+
+import (
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+)
+
+// fromOwner reads operator-lib's leader-for-life lock: an empty ConfigMap whose only owner is the leading pod.
+func fromOwner(configMap *corev1.ConfigMap) (Lock, bool) {
+	owners := configMap.OwnerReferences
+	if len(configMap.Data)+len(configMap.BinaryData) > 0 || len(owners) != 1 || owners[0].Kind != "Pod" || owners[0].APIVersion != "v1" {
+		return Lock{}, false
+	}
+	lock := newLock(KindLeaderForLife, configMap, owners[0].Name)
+	lock.OwnerUID, lock.Acquired = string(owners[0].UID), lock.Created.UTC()
+	return lock, true
+}
+
+// Owner is what became of the pod that leads for life.
+type Owner struct {
+	Alive      bool
+	Stuck      string // why nobody else can take the lock, if that is so
+	ValidUntil time.Time
+}
+
+// evaluateOwner takes the pod of the owner's name and its Node; either is nil if it does not exist.
+func evaluateOwner(lock Lock, pod *corev1.Pod, node *corev1.Node, now time.Time) Owner {
+	removeLock := fmt.Sprintf("kubectl -n %s delete configmap %s", lock.Key.Namespace, lock.Key.Name)
+	if pod == nil || string(pod.UID) != lock.OwnerUID {
+		return Owner{Stuck: "Its pod is gone, and the garbage collector has not removed the lock. If that lasts, run: " + removeLock}
+	}
+	removePod := fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name)
+	switch {
+	case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
+		return Owner{Stuck: fmt.Sprintf("Its pod has finished (%s) but still owns the lock. Run: %s", pod.Status.Phase, removePod)}
+	case node != nil && notReady(node):
+		return Owner{Stuck: fmt.Sprintf("Its pod's Node %s is not ready. Once you know that the pod has stopped, run: %s", node.Name, removeLock)}
+	case pod.DeletionTimestamp != nil && now.Sub(pod.DeletionTimestamp.Time) > time.Minute:
+		return Owner{Alive: true, Stuck: "Its pod is stuck terminating and keeps the lock. Check its finalizers, or run: " + removePod + " --force"}
+	default:
+		return Owner{Alive: true}
+	}
+}
+
+func notReady(node *corev1.Node) bool {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady {
+			return condition.Status != corev1.ConditionTrue
+		}
+	}
+	return false
+}
+
+// LeaderForLifeLocks returns the leader-for-life locks whose owner must be read.
+func (s *Machine) LeaderForLifeLocks() []Lock {
+	var locks []Lock
+	for query, f := range s.watches {
+		if query.Resource != kube.ConfigMaps {
+			continue
+		}
+		for _, e := range f.entries {
+			if e.Kind == KindLeaderForLife && e.election != nil {
+				locks = append(locks, e.Lock)
+			}
+		}
+	}
+	return locks
+}
+
+// SetOwner takes what became of a leader-for-life lock's pod.
+func (s *Machine) SetOwner(now time.Time, lock Lock, owner Owner) {
+	for _, f := range s.watches {
+		e := f.entries[lock.Key]
+		if e == nil || e.UID != lock.UID || e.OwnerUID != lock.OwnerUID || e.election == nil {
+			continue
+		}
+		if e.owner = owner; owner.Alive {
+			s.follow(now, e, 0, true) // the nearest thing to a renewal
+		}
+		s.openGap(now, e.election)
+	}
+}

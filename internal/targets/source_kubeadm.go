@@ -1,0 +1,77 @@
+package targets
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+)
+
+var kubeadmQuery = kube.Query{Resource: kube.ConfigMaps, Namespace: kubeSystem, Name: "kubeadm-config"}
+
+// kubeadmConfig is what kubeadm's ClusterConfiguration says of etcd.
+type kubeadmConfig struct {
+	command       cmdline.Command // the API server's etcd flags
+	httpEndpoints []webURL        // if any, the client ports speak only gRPC
+	kubespray     bool
+}
+
+// extraArgs is a list of names and values from v1beta4 on, and a map before.
+type extraArgs []string
+
+func (a *extraArgs) UnmarshalYAML(node *yaml.Node) error {
+	var list []struct{ Name, Value string }
+	if node.Decode(&list) == nil {
+		for _, arg := range list {
+			*a = append(*a, "--"+arg.Name+"="+arg.Value)
+		}
+		return nil
+	}
+	for i := 1; i < len(node.Content); i += 2 {
+		*a = append(*a, "--"+node.Content[i-1].Value+"="+node.Content[i].Value)
+	}
+	return nil
+}
+
+func reduceKubeadmConfig(configMap *corev1.ConfigMap) (*kubeadmConfig, bool) {
+	var written struct {
+		CertificatesDir string `yaml:"certificatesDir"`
+		APIServer       struct {
+			ExtraArgs extraArgs `yaml:"extraArgs"`
+		} `yaml:"apiServer"`
+		Etcd struct {
+			External struct {
+				Endpoints     []string `yaml:"endpoints"`
+				HTTPEndpoints []string `yaml:"httpEndpoints"`
+			} `yaml:"external"`
+		} `yaml:"etcd"`
+	}
+	// Whatever could be read still counts, and the pods say the same.
+	_ = yaml.Unmarshal([]byte(configMap.Data["ClusterConfiguration"]), &written)
+	external := written.Etcd.External
+	reduced := &kubeadmConfig{
+		command:   cmdline.Command{Args: written.APIServer.ExtraArgs},
+		kubespray: written.CertificatesDir == "/etc/kubernetes/ssl",
+	}
+	if reduced.command.Value("etcd-servers") == "" {
+		reduced.command.Args = append(reduced.command.Args, "--etcd-servers="+strings.Join(external.Endpoints, ","))
+	}
+	reduced.httpEndpoints = parseURLs(external.HTTPEndpoints)
+	return reduced, true
+}
+
+// httpListener returns where a member of an external cluster serves HTTP, if kubeadm was told.
+func (k *kubeadmConfig) httpListener(s *survey, job string, m *member) ([]listener, bool) {
+	if k == nil || job != etcdJob {
+		return nil, false
+	}
+	for _, u := range k.httpEndpoints {
+		if m.at(u.host) {
+			return etcdListeners(s.placeOf(u.host), []webURL{u}, true), true
+		}
+	}
+	return nil, false
+}
