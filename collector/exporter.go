@@ -15,9 +15,9 @@ func newExporter(c *collector) subject {
 			out.flag(up, source.Up, source.Name)
 			out.time(lastSuccess, source.LastSuccess, source.Name)
 		}
-		out.value(blind, v.Elections.Blind.Seconds())
-		out.value(ignored, float64(len(v.Elections.Unreadable)), "unreadable")
-		out.value(ignored, float64(v.Elections.OverLimit), "limit")
+		out.value(blind, v.Locks.Blind.Seconds())
+		out.value(ignored, float64(len(v.Locks.Unreadable)), "unreadable")
+		out.value(ignored, float64(v.Locks.OverLimit), "limit")
 		out.flag(reloaded, v.ConfigErr == nil)
 	}
 }

@@ -23,7 +23,7 @@ func newLeader(c *collector) subject {
 		renewed    = c.gauge("leader_renew_timestamp_seconds", "When this process saw the last renewal; before any, the record's time.", component)
 	)
 	return func(v view.View, out samples) {
-		for _, e := range v.Elections.Elections {
+		for _, e := range v.Elections {
 			known := e.State == election.Live || e.State == election.Vacant
 			if known {
 				out.flag(hasLeader, e.State == election.Live, e.Component)
@@ -39,8 +39,7 @@ func newLeader(c *collector) subject {
 			if known && lock.Holder != "" {
 				out.flag(leader, e.State == election.Live, e.Component, lock.Holder)
 			}
-			target, _ := v.Discovery.Holder(e.Component, lock.Holder)
-			out.value(info, 1, e.Component, lock.Holder, lock.Identity, string(lock.Kind), lock.Key.Namespace, lock.Key.Name, target.Node, target.Pod, target.Instance)
+			out.value(info, 1, e.Component, lock.Holder, lock.Identity, string(lock.Kind), lock.Key.Namespace, lock.Key.Name, e.Holder.Node, e.Holder.Pod, e.Holder.Instance)
 			if lock.HasTransitions {
 				out.value(transitions, float64(lock.Transitions), e.Component)
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/monitor"
 )
 
 func newServeCommand(app *kingpin.Application, common *commonFlags) command {
@@ -24,16 +24,8 @@ func newServeCommand(app *kingpin.Application, common *commonFlags) command {
 		if common.configCheck {
 			return checkConfig(common.configFile)
 		}
-		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Discovery: *options}, webFlags, logger)
+		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Options: monitor.Options{Discovery: *options}}, webFlags, logger)
 	}}
-}
-
-func discoveryFlags(cmd *kingpin.CmdClause) *targets.Options {
-	var options targets.Options
-	cmd.Flag("discovery.kubelet", "Also list kubelets, for /sd?component=kubelet. This watches every Node.").BoolVar(&options.Kubelets)
-	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. Default: its first.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
-	cmd.Flag("relay.namespace", "Namespace of the relay's pods. Default: this pod's own, else the context's.").PlaceHolder("NAME").StringVar(&options.RelayNamespace)
-	return &options
 }
 
 func checkConfig(path string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/monitor"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
 
@@ -26,7 +27,7 @@ func newStatusCommand(app *kingpin.Application, common *commonFlags) command {
 		case *exporterURL != "":
 			report, err = status.Fetch(ctx, *exporterURL)
 		default: // with no log, since the report says it all
-			report, err = exporter.Once(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Discovery: *options}, slog.New(slog.DiscardHandler))
+			report, err = exporter.Once(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Options: monitor.Options{Discovery: *options}}, slog.New(slog.DiscardHandler))
 		}
 		if err == nil && *output == "json" {
 			err = report.WriteJSON(os.Stdout)

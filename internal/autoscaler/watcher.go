@@ -23,9 +23,9 @@ type Watcher struct {
 	stop  context.CancelFunc
 }
 
-// NewWatcher returns a watcher that must be configured before it is read.
+// NewWatcher returns a watcher that reads nothing until it is configured.
 func NewWatcher(client *kube.Client, logger *slog.Logger) *Watcher {
-	return &Watcher{client: client, logger: logger, stop: func() {}}
+	return &Watcher{client: client, logger: logger, cache: kube.NewCache[Status](func() {}), stop: func() {}}
 }
 
 // Configure watches the ConfigMap that the config names, until the context ends.

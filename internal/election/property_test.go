@@ -125,7 +125,7 @@ func TestAgainstAModel(t *testing.T) {
 		for range 3000 {
 			m.step()
 			after := m.snapshot()
-			if err := m.judge(before, after); err != nil {
+			if err := m.evaluate(before, after); err != nil {
 				t.Fatalf("seed %d, after %s: %v: %+v", seed, m.now.Sub(noon), err, after.Elections)
 			}
 			before = after

@@ -8,6 +8,9 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
+// LeasesSource names the watch of Leases. While it is down, the API server cannot be read.
+const LeasesSource = "leases"
+
 // startWait is how long a watch that has not answered can hold back a state of Vacant.
 const startWait = 10 * time.Second
 
@@ -25,13 +28,18 @@ const (
 
 // Snapshot is every election at one instant. It shares nothing that changes.
 type Snapshot struct {
-	Time       time.Time
-	Elections  []Election // core first, then by name
+	Time      time.Time
+	Elections []Election // core first, then by name
+	Sources   []kube.SourceStatus
+	Summary
+}
+
+// Summary is what holds for the locks as a whole.
+type Summary struct {
 	Unreadable []Lock
 	OverLimit  int
 	Blind      time.Duration
 	Scanned    []string // namespaces searched for Endpoints and ConfigMap locks
-	Sources    []kube.SourceStatus
 }
 
 // Election is the state of one component.
@@ -39,6 +47,7 @@ type Election struct {
 	Component string
 	State     State
 	Why       string // empty if all is well
+	Expected  bool   // elections.expect names its lock
 	// Lock is nil if there is none. After a release it names the last known
 	// holder, and its Renewed is when this process saw the last renewal.
 	Lock       *Lock
@@ -49,7 +58,7 @@ type Election struct {
 
 // Snapshot judges every election at the given time.
 func (s *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
-	snapshot := Snapshot{Time: now, OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}
+	snapshot := Snapshot{Time: now, Summary: Summary{OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}}
 	starting := s.starting(now)
 	for query, f := range s.watches {
 		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: f.health})
@@ -73,7 +82,7 @@ func (s *Machine) Snapshot(now time.Time, participation func(component string) P
 }
 
 func (s *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
-	evaluated := Election{Component: el.component, Observed: el.observed, Leaderless: el.leaderlessAt(now), Handovers: el.handovers}
+	evaluated := Election{Component: el.component, Expected: s.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Handovers: el.handovers}
 	evaluated.State, evaluated.Why = el.state(now)
 	if e := el.activeLock(now); e != nil {
 		lock := e.Lock
@@ -132,6 +141,6 @@ func sourceName(query kube.Query) string {
 	case kube.ConfigMaps:
 		return "configmap-locks"
 	default:
-		return "leases"
+		return LeasesSource
 	}
 }

@@ -1,6 +1,7 @@
 package exporter
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -33,7 +34,7 @@ func Once(ctx context.Context, options Options, logger *slog.Logger) (status.Rep
 	ticker := time.NewTicker(lookEvery)
 	defer ticker.Stop()
 	for {
-		ready, v := e.ready(), e.view()
+		ready, v := e.Ready(), e.view()
 		if ctx.Err() != nil || (ready && !inDoubt(v)) || (apiFails(v) && time.Since(began) > failureWait) {
 			return status.NewReport(v, status.ServiceIn("control-plane-exporter")), nil
 		}
@@ -43,11 +44,14 @@ func Once(ctx context.Context, options Options, logger *slog.Logger) (status.Rep
 
 func inDoubt(v view.View) bool {
 	sees := slices.ContainsFunc(v.Sources, func(s view.Source) bool { return s.Name == "leases" && s.Up })
-	return sees && slices.ContainsFunc(v.Elections.Elections, func(e election.Election) bool {
+	return sees && slices.ContainsFunc(v.Elections, func(e view.Election) bool {
 		return election.IsCore(e.Component) && e.State == election.Unknown
 	})
 }
 
 func apiFails(v view.View) bool {
-	return slices.ContainsFunc(v.Elections.Sources, func(s kube.SourceStatus) bool { return s.Name == "leases" && s.Err != nil && !s.SyncedOrForbidden() })
+	return slices.ContainsFunc(v.Sources, func(s view.Source) bool {
+		_, refused := kube.MissingRule(cmp.Or(s.Errs...))
+		return s.Name == election.LeasesSource && len(s.Errs) > 0 && s.LastSuccess.IsZero() && !refused
+	})
 }

@@ -86,12 +86,12 @@ func (e *exporter) routes() http.Handler {
 		ErrorHandling:      promhttp.ContinueOnError, // one bad series costs no other
 		ErrorLog:           slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
 	}))
-	mux.Handle("GET /sd", e.discoverer)
+	mux.Handle("GET /sd", e.Discoverer())
 	mux.HandleFunc("GET /{$}", pages.ServePage)
 	mux.HandleFunc("GET /api/v1/status", pages.ServeJSON)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
 	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {
-		if !e.ready() {
+		if !e.Ready() {
 			http.Error(w, "still reading the cluster; the status page says from where", http.StatusServiceUnavailable)
 			return
 		}

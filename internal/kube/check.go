@@ -47,7 +47,7 @@ type check struct {
 func (w *watcher[O, T]) untilCheck() time.Duration {
 	w.policy = w.sink.CheckPolicy()
 	if !w.policy.Fast { // the last check was a close one if the last lock has just gone, and then lapses sooner
-		return min(time.Until(w.health.LastCheck.Add(slowInterval)), time.Until(w.health.ValidUntil.Add(-margin)))
+		return min(time.Until(w.health.LastCheck.Add(w.interval())), time.Until(w.health.ValidUntil.Add(-margin)))
 	}
 	wait := time.Until(w.health.LastCheck.Add(fastInterval))
 	if !w.policy.ConfirmAt.IsZero() {

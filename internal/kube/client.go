@@ -55,11 +55,17 @@ type Client struct {
 
 // NewClient reads the configuration. It does not dial, so it works with no API server.
 func NewClient(opts Options, logger *slog.Logger) (*Client, error) {
-	cfg, namespace, err := loadConfig(opts)
+	cfg, namespace, err := LoadConfig(opts)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{
+	return NewForConfig(cfg, namespace, logger)
+}
+
+// NewForConfig is NewClient for a config that is already loaded, which it does not change.
+func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *Client, err error) {
+	cfg = rest.CopyConfig(cfg)
+	c = &Client{
 		Host:      cfg.Host,
 		Namespace: namespace,
 		Token:     cfg.BearerToken,
@@ -86,7 +92,8 @@ func NewClient(opts Options, logger *slog.Logger) (*Client, error) {
 	return c, nil
 }
 
-func loadConfig(opts Options) (cfg *rest.Config, namespace string, err error) {
+// LoadConfig returns the chosen cluster's config, and the pod's or the context's namespace.
+func LoadConfig(opts Options) (cfg *rest.Config, namespace string, err error) {
 	if opts == (Options{}) && os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
 		if cfg, err := rest.InClusterConfig(); err == nil {
 			if own, err := os.ReadFile(namespaceFile); err == nil {

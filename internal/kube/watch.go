@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -28,6 +29,8 @@ type CheckPolicy struct {
 	Fast bool
 	// ConfirmAt, unless zero, asks for a read of every object that starts no earlier.
 	ConfirmAt time.Time
+	// Interval, unless zero, replaces the minute between the checks of a watch that is not Fast.
+	Interval time.Duration
 }
 
 // Sink takes the updates of one watch, one at a time.
@@ -238,5 +241,5 @@ func (w *watcher[O, T]) interval() time.Duration {
 	if w.policy.Fast {
 		return fastInterval
 	}
-	return slowInterval
+	return cmp.Or(w.policy.Interval, slowInterval)
 }

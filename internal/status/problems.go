@@ -44,7 +44,7 @@ func problemsOf(v view.View) []Problem {
 	p := &problems{list: []Problem{}, seen: map[Problem]bool{}}
 	p.ofSources(v)
 	p.ofElections(v)
-	p.ofLocks(v.Elections)
+	p.ofLocks(v.Locks)
 	p.ofTargets(v)
 	for _, group := range v.Autoscaler.Groups {
 		if stuck := group.Nodes["long_unregistered"]; stuck > 0 {
@@ -101,7 +101,7 @@ var ownFixes = map[string]string{
 }
 
 func (p *problems) ofElections(v view.View) {
-	for _, e := range v.Elections.Elections {
+	for _, e := range v.Elections {
 		switch lock := e.Lock; {
 		case lock != nil && lock.Kind == election.KindLeaderForLife && e.Why != "" && e.State != election.Unknown:
 			cause, fix, _ := strings.Cut(e.Why, ". ")
@@ -127,13 +127,13 @@ func (p *problems) ofElections(v view.View) {
 			p.add(Info, on+", so it has no leader to report.", "That is right for a single instance. Before adding another, set --leader-elect=true.")
 		}
 	}
-	if len(hosts) == 0 && v.Discovery.Synced && !slices.ContainsFunc(v.Elections.Elections, func(e election.Election) bool { return election.IsCore(e.Component) }) {
+	if len(hosts) == 0 && v.Discovery.Synced && !slices.ContainsFunc(v.Elections, func(e view.Election) bool { return election.IsCore(e.Component) }) {
 		p.add(Warning, "No lock of the scheduler or the controller-manager was found: they hold no election, or use a lock of another name.",
 			"If a lock has another name, map it under elections.names in the config file, as in {kube-system/my-lock: kube-scheduler}.")
 	}
 }
 
-func (p *problems) ofLocks(s election.Snapshot) {
+func (p *problems) ofLocks(s election.Summary) {
 	for _, lock := range s.Unreadable {
 		p.add(Warning, fmt.Sprintf("%s %s is ignored: %s.", lock.Kind, lock.Key, lock.Unreadable), "Delete it if it is a leftover, or add it to elections.exclude.")
 	}

@@ -99,8 +99,8 @@ func NewReport(v view.View, exporter Location) Report {
 		Time: v.Now.UTC(), Version: version.Version, Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed,
 		Problems: problemsOf(v), Elections: []Election{}, Unelected: []Unelected{}, Targets: []Target{}, Sources: []Source{},
 	}
-	for _, e := range v.Elections.Elections {
-		r.Elections = append(r.Elections, electionOf(e, v.Discovery))
+	for _, e := range v.Elections {
+		r.Elections = append(r.Elections, electionOf(e))
 	}
 	for _, t := range v.Unelected() {
 		r.Unelected = append(r.Unelected, Unelected{t.Component, t.Node, t.Instance})
@@ -119,18 +119,13 @@ func NewReport(v view.View, exporter Location) Report {
 	return r
 }
 
-func electionOf(e election.Election, found *targets.Snapshot) Election {
+func electionOf(e view.Election) Election {
 	out := Election{Component: e.Component, State: string(e.State), Reason: e.Why, Handovers: []Handover{}}
-	for _, h := range slices.Backward(e.Handovers) {
-		handover := Handover{Time: h.At.UTC(), From: h.From, To: h.To}
-		if h.Timed {
-			handover.GapSeconds = new(h.Gap.Seconds())
-		}
-		out.Handovers = append(out.Handovers, handover)
+	for _, h := range e.History {
+		out.Handovers = append(out.Handovers, Handover{h.Time, h.From, h.To, h.GapSeconds})
 	}
 	if lock := e.Lock; lock != nil {
-		target, _ := found.Holder(e.Component, lock.Holder)
-		out.Holder, out.Identity, out.HolderInstance = lock.Holder, lock.Identity, target.Instance
+		out.Holder, out.Identity, out.HolderInstance = lock.Holder, lock.Identity, e.Holder.Instance
 		out.LockKind, out.LockNamespace, out.LockName = string(lock.Kind), lock.Key.Namespace, lock.Key.Name
 		out.Acquired, out.Renewed, out.LeaseDurationSeconds = encodable(lock.Acquired), encodable(lock.Renewed), lock.Duration.Seconds()
 		if lock.HasTransitions {
@@ -152,7 +147,7 @@ func encodable(t time.Time) time.Time {
 func healthOf(v view.View) Health {
 	blind := slices.ContainsFunc(v.Sources, func(s view.Source) bool { return s.Name == "leases" && !s.Up })
 	unsure, answered := blind || !v.Discovery.Synced, len(v.Unelected()) > 0
-	for _, e := range v.Elections.Elections {
+	for _, e := range v.Elections {
 		if !election.IsCore(e.Component) {
 			continue
 		}

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
@@ -26,9 +27,9 @@ func sampleView() view.View {
 	lock := &election.Lock{Kind: election.KindLease, Record: election.Record{Holder: hostile, Identity: hostile, Acquired: now.Add(-time.Hour), Renewed: now.AddDate(9000, 0, 0)}}
 	return view.View{
 		Now: now,
-		Elections: election.Snapshot{Elections: []election.Election{
-			{Component: "kube-scheduler", State: election.Live, Lock: lock, Handovers: []election.Handover{{At: now, From: hostile, To: hostile}}},
-		}},
+		Elections: []view.Election{
+			{Election: election.Election{Component: "kube-scheduler", State: election.Live, Lock: lock}, History: []history.Handover{{Time: now, From: hostile, To: hostile}}},
+		},
 		Discovery: &targets.Snapshot{Synced: true, Distribution: "k3s", Targets: []targets.Target{
 			{Component: "kube-scheduler", Route: "none", Auth: "token", Problem: "loopback", Cause: hostile, Fix: hostile},
 			{Component: "etcd", Route: "direct", Auth: "client-cert"},
@@ -68,16 +69,16 @@ func TestHealth(t *testing.T) {
 		problem string
 	}{
 		"loopback is no fault": {func(*view.View) {}, Healthy, "elections.legacy_namespaces"},
-		"no leader":            {func(v *view.View) { v.Elections.Elections[0].State = election.Vacant }, Unhealthy, "kube-scheduler has no leader"},
-		"doubtful":             {func(v *view.View) { v.Elections.Elections[0].State = election.Unknown }, Unknown, ""},
-		"no lock":              {func(v *view.View) { v.Elections.Elections = nil }, Unknown, "elections.names"},
+		"no leader":            {func(v *view.View) { v.Elections[0].State = election.Vacant }, Unhealthy, "kube-scheduler has no leader"},
+		"doubtful":             {func(v *view.View) { v.Elections[0].State = election.Unknown }, Unknown, ""},
+		"no lock":              {func(v *view.View) { v.Elections = nil }, Unknown, "elections.names"},
 		"blind":                {func(v *view.View) { v.Sources[0].Up = false }, Unknown, "API server cannot be read"},
 		"blind, and a member is down": {func(v *view.View) {
 			v.Sources[0].Up, v.Discovery.Targets[1].Problem = false, "unreachable"
 		}, Unhealthy, ""},
 		"stuck for life": {func(v *view.View) {
 			stuck := election.Election{Component: "a/b", State: election.Vacant, Why: "Its pod is gone. Run: this", Lock: &election.Lock{Kind: election.KindLeaderForLife}}
-			v.Elections.Elections = append(v.Elections.Elections, stuck)
+			v.Elections = append(v.Elections, view.Election{Election: stuck})
 		}, Healthy, "a/b is stuck. Its pod is gone.\n  Fix: Run: this"},
 	} {
 		v := sampleView()

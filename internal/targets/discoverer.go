@@ -71,9 +71,14 @@ func (d *Discoverer) wake() {
 	}
 }
 
-// Run discovers until the context ends. It calls detected, from one goroutine,
-// with the distribution's name before each result that has a new one.
-func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)) {
+// Hooks are told what Run finds, from one goroutine. They must not block.
+type Hooks struct {
+	Detected func(distribution string) // before each snapshot that has a new one
+	Changed  func(*Snapshot)
+}
+
+// Run discovers until the context ends.
+func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 	r := &readers{ctx: ctx, client: d.client, changed: d.wake, running: map[readerKey]*reader{}}
 	var holdingSince time.Time
 	for {
@@ -94,7 +99,7 @@ func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)
 			next.refusal = r.forbidden
 		default:
 			if found.distribution.name != next.Distribution {
-				detected(found.distribution.name)
+				hooks.Detected(found.distribution.name)
 			}
 			d.past = found.memory
 			d.file.save(found.targets)
@@ -105,6 +110,7 @@ func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)
 		}
 		next.sources = slices.Concat(r.sources, d.file.sources())
 		d.snapshot.Store(&next)
+		hooks.Changed(&next)
 
 		select {
 		case <-ctx.Done():

@@ -14,10 +14,12 @@ import (
 	"strings"
 	"time"
 
+	promconfig "github.com/prometheus/common/config"
 	"github.com/prometheus/common/model"
 	"github.com/prometheus/prometheus/discovery/targetgroup"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
@@ -66,6 +68,14 @@ type Target struct {
 	Job       string
 	Instance  string // host:port of the component itself, whatever the route
 	Node, Pod string
+	Namespace string // of its pod
+
+	PodStatus  readiness.Pod  // zero if it has no pod
+	NodeStatus readiness.Node // zero if it has no Node
+	// Answers says that the last probe of it, or a relay's, was answered.
+	Answers bool
+	// RelayTLS is how to dial its relay, on that route.
+	RelayTLS promconfig.TLSConfig
 
 	Scheme, Address, Path string // where to scrape
 	Route, Auth, Problem  string

@@ -1,4 +1,4 @@
-// Package view joins elections and targets, which know nothing of each other, into one picture.
+// Package view is the picture of one cluster that the metrics, the page and the commands are made from.
 package view
 
 import (
@@ -7,19 +7,59 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 // View is all that the exporter knows at one instant. Nothing in it changes.
 type View struct {
-	Now        time.Time
-	Elections  election.Snapshot
+	Now     time.Time
+	Cluster string // the API server's URL
+	// Elections has the core components first, then the rest by name. An etcd cluster is one too, once a member has answered.
+	Elections  []Election
+	Locks      election.Summary
+	Etcd       []etcd.Cluster
 	Discovery  *targets.Snapshot
 	Autoscaler autoscaler.Status
 	Sources    []Source // by name
-	ConfigErr  error    // why the last reload failed
+	// WorkloadsOverLimit counts the holders whose pods are not looked for.
+	WorkloadsOverLimit int
+	// OperatorsRefused is why operators' pods cannot be read, if RBAC is the reason. That is no fault.
+	OperatorsRefused error
+	ConfigErr        error // why the last reload failed
+}
+
+// Election is who leads one component, joined with the pods behind it and its history.
+type Election struct {
+	election.Election
+	// Etcd says that this is an etcd cluster, which has no lock.
+	Etcd bool
+	// Holder leads, or led last. It is remembered through a release.
+	Holder Holder
+	// Candidates are the pods that could lead, by name.
+	Candidates []Candidate
+	Wanted     wanted.Decision
+	// History is the latest handovers, newest first.
+	History []history.Handover
+	// Causes counts the final handovers since the start.
+	Causes map[cause.Cause]int64
+}
+
+// Holder is a lock's holder, and what it is known to be. Any part may be empty.
+type Holder struct{ Name, Namespace, Pod, Node, Instance string }
+
+// Candidate is a pod that could lead.
+type Candidate struct {
+	Namespace, Pod, Node string
+	Ready                readiness.State
+	Leader               bool
 }
 
 // Source is the health of all the readers of one name. It is as bad as the worst.
@@ -48,30 +88,10 @@ func Merge(now time.Time, readers []kube.SourceStatus) (sources []Source) {
 	return sources
 }
 
-// Participations tells the elections what each component's instances show.
-func Participations(found *targets.Snapshot) func(component string) election.Participation {
-	participations := map[string]election.Participation{}
-	for _, t := range found.Targets {
-		participation := election.MayElect
-		if t.Elects() {
-			participation = election.Elects
-		} else if t.Unelected() {
-			participation = election.AllUnelected
-		}
-		participations[t.Component] = max(participations[t.Component], participation)
-	}
-	return func(component string) election.Participation {
-		if !found.Settled() && election.IsCore(component) {
-			return election.NotYetKnown
-		}
-		return participations[component]
-	}
-}
-
 // Unelected returns the instances that act without an election.
 func (v View) Unelected() (instances []targets.Target) {
 	for _, t := range v.Discovery.Targets {
-		if t.Unelected() && t.Problem != "missing" {
+		if t.Unelected() && t.Problem != component.ProblemMissing {
 			instances = append(instances, t)
 		}
 	}
