@@ -9,6 +9,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -36,7 +37,7 @@ func Once(ctx context.Context, options Options, logger *slog.Logger) (status.Rep
 	for {
 		ready, v := e.Ready(), e.view()
 		if ctx.Err() != nil || (ready && !inDoubt(v)) || (apiFails(v) && time.Since(began) > failureWait) {
-			return status.NewReport(v, status.ServiceIn("control-plane-exporter")), nil
+			return status.NewReport(v, scrapeconfig.ServiceIn("control-plane-exporter")), nil
 		}
 		<-ticker.C
 	}

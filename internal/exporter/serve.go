@@ -21,7 +21,7 @@ import (
 	"github.com/prometheus/exporter-toolkit/web"
 
 	"github.com/control-plane-exporter/control-plane-exporter/collector"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/page"
 )
 
 const shutdownWait = 3 * time.Second
@@ -77,7 +77,7 @@ func (e *exporter) routes() http.Handler {
 	if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
 		podNamespace = e.client.Namespace
 	}
-	pages := status.NewServer(e.view, podNamespace)
+	pages := page.NewServer(e.view, podNamespace)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{

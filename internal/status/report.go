@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/common/version"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -94,7 +95,7 @@ type Source struct {
 }
 
 // NewReport explains a view. The scrape config tells Prometheus to find the exporter at the given place.
-func NewReport(v view.View, exporter Location) Report {
+func NewReport(v view.View, exporter scrapeconfig.Location) Report {
 	r := Report{
 		Time: v.Now.UTC(), Version: version.Version, Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed,
 		Problems: problemsOf(v), Elections: []Election{}, Unelected: []Unelected{}, Targets: []Target{}, Sources: []Source{},
@@ -115,7 +116,7 @@ func NewReport(v view.View, exporter Location) Report {
 		}
 		r.Sources = append(r.Sources, source)
 	}
-	r.Health, r.ScrapeConfig = healthOf(v), scrapeConfig(r, exporter)
+	r.Health, r.ScrapeConfig = healthOf(v), scrapeconfig.For(v.Discovery, exporter)
 	return r
 }
 

@@ -3,20 +3,14 @@ package status
 import (
 	"encoding/json"
 	"errors"
-	"net/http"
-	"net/http/httptest"
-	"os/exec"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
@@ -40,14 +34,13 @@ func sampleView() view.View {
 }
 
 func TestTextStaysText(t *testing.T) {
-	report, page := NewReport(sampleView(), ServiceIn("a")), httptest.NewRecorder()
-	NewServer(sampleView, "").ServePage(page, httptest.NewRequest(http.MethodGet, "/", nil))
+	report := NewReport(sampleView(), scrapeconfig.ServiceIn("a"))
 	var table, encoded strings.Builder
 	if err := errors.Join(report.WriteTable(&table), report.WriteJSON(&encoded)); err != nil {
 		t.Fatal(err)
 	}
 	for output, want := range map[string]string{
-		page.Body.String(): `&lt;img src=x&gt;\x1b[2J`, table.String(): `<img src=x>\x1b[2J\u009b\u202e\n`, encoded.String(): `\u001b[2J\u009b\u202e\n`,
+		table.String(): `<img src=x>\x1b[2J\u009b\u202e\n`, encoded.String(): `\u001b[2J\u009b\u202e\n`,
 	} {
 		if !strings.Contains(output, want) || strings.ContainsAny(output, "\x1b\u009b\u202e") {
 			t.Errorf("want %s and no control character in %q", want, output)
@@ -56,9 +49,6 @@ func TestTextStaysText(t *testing.T) {
 	var decoded Report
 	if err := json.Unmarshal([]byte(encoded.String()), &decoded); err != nil || decoded.Elections[0].Holder != hostile {
 		t.Errorf("got %+v, %v", decoded.Elections, err)
-	}
-	if body := page.Body.String(); strings.Contains(body, "<img") || !strings.HasSuffix(body, "</html>\n") {
-		t.Errorf("got %s", body)
 	}
 }
 
@@ -83,51 +73,10 @@ func TestHealth(t *testing.T) {
 	} {
 		v := sampleView()
 		c.change(&v)
-		report := NewReport(v, ServiceIn("a"))
+		report := NewReport(v, scrapeconfig.ServiceIn("a"))
 		var table strings.Builder
 		if err := report.WriteTable(&table); err != nil || report.Health != c.want || !strings.Contains(table.String(), c.problem) {
 			t.Errorf("%s: got %v and\n%s", name, err, &table)
-		}
-	}
-}
-
-func TestScrapeConfigIsValidAndAgreesWithTheExample(t *testing.T) {
-	generated := NewReport(sampleView(), ServiceIn("control-plane-exporter")).ScrapeConfig
-	path := t.TempDir() + "/prometheus.yml"
-	lab.Replace(t, path, generated)
-	if output, err := exec.CommandContext(t.Context(), lab.Program(t, "promtool"), "check", "config", "--syntax-only", path).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	type rule struct {
-		Action, Regex string
-		SourceLabels  []string `yaml:"source_labels"`
-	}
-	var got, shipped struct {
-		Jobs []struct {
-			Name          string                 `yaml:"job_name"`
-			SD            []struct{ URL string } `yaml:"http_sd_configs"`
-			Relabel       []rule                 `yaml:"relabel_configs"`
-			MetricRelabel []rule                 `yaml:"metric_relabel_configs"`
-		} `yaml:"scrape_configs"`
-	}
-	if err := errors.Join(yaml.Unmarshal([]byte(generated), &got), yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/prometheus/prometheus.yml")), &shipped)); err != nil {
-		t.Fatal(err)
-	}
-	shipped.Jobs = append(shipped.Jobs[:2], shipped.Jobs[3]) // no target here is scraped without a credential
-	if !reflect.DeepEqual(got, shipped) {
-		t.Errorf("got  %+v\nwant %+v", got, shipped)
-	}
-}
-
-func TestScrapeConfigNamesAnAddressThatPrometheusCanUse(t *testing.T) {
-	for _, c := range []struct{ namespace, host, want string }{
-		{"", "localhost:1", "localhost:1"},
-		{"mon", "localhost:1", "control-plane-exporter.mon.svc:10290"},
-		{"mon", "exporter.example.com", "exporter.example.com"},
-		{"mon", `a"b`, "control-plane-exporter.mon.svc:10290"},
-	} {
-		if got := NewServer(sampleView, c.namespace).report(&http.Request{Host: c.host}).ScrapeConfig; !strings.Contains(got, `["`+c.want+`"]`) {
-			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }

@@ -1,4 +1,5 @@
-package status
+// Package scrapeconfig writes the Prometheus config that fits one cluster.
+package scrapeconfig
 
 import (
 	_ "embed"
@@ -6,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
 // Location is where Prometheus finds the exporter.
@@ -21,11 +24,11 @@ var scrapeSource string
 
 var scrapeTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(scrapeSource)) })
 
-// scrapeConfig has a job for each credential that this cluster needs, now or once its relay is on.
-func scrapeConfig(r Report, exporter Location) string {
+// For has a job for each credential that this cluster needs, now or once its relay is on.
+func For(found *targets.Snapshot, exporter Location) string {
 	var auths []string
 	for _, auth := range []string{"token", "none", "client-cert"} {
-		if slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Auth == auth || (t.Route == "none" && auth == "token") }) {
+		if slices.ContainsFunc(found.Targets, func(t targets.Target) bool { return t.Auth == auth || (t.Route == "none" && auth == "token") }) {
 			auths = append(auths, auth)
 		}
 	}
@@ -34,6 +37,6 @@ func scrapeConfig(r Report, exporter Location) string {
 		Location
 		Auths          []string
 		Relays, Shared bool
-	}{exporter, auths, slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == "relay" }), r.Distribution == "k3s"})
+	}{exporter, auths, slices.ContainsFunc(found.Targets, func(t targets.Target) bool { return t.Component == "relay" }), found.Distribution == "k3s"})
 	return b.String()
 }

@@ -1,4 +1,5 @@
-package status
+// Package page serves the status page, and the JSON that it is drawn from.
+package page
 
 import (
 	_ "embed"
@@ -9,6 +10,8 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -26,7 +29,7 @@ type Server struct {
 // NewServer takes the namespace of the exporter's pod, or "" if it is none.
 func NewServer(current func() view.View, namespace string) *Server {
 	return &Server{current, namespace, sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"show": text.Printable, "advice": adviceOf}
+		functions := template.FuncMap{"show": text.Printable}
 		return template.Must(template.New("").Funcs(functions).Parse(pageTemplate))
 	})}
 }
@@ -49,15 +52,15 @@ func (s *Server) ServeJSON(w http.ResponseWriter, r *http.Request) {
 var plainAddress = regexp.MustCompile(`^[\w.:\[\]-]+$`)
 
 // report assumes that Prometheus can come the way that the reader came, unless that was a port-forward.
-func (s *Server) report(r *http.Request) Report {
+func (s *Server) report(r *http.Request) status.Report {
 	host, _, _ := net.SplitHostPort(r.Host)
 	ip, _ := netip.ParseAddr(host)
-	location := Location{"http", r.Host}
+	location := scrapeconfig.Location{Scheme: "http", Address: r.Host}
 	if forwarded := s.namespace != "" && (host == "localhost" || ip.IsLoopback()); forwarded || !plainAddress.MatchString(r.Host) {
-		location = ServiceIn(s.namespace)
+		location = scrapeconfig.ServiceIn(s.namespace)
 	}
 	if r.TLS != nil {
 		location.Scheme = "https"
 	}
-	return NewReport(s.current(), location)
+	return status.NewReport(s.current(), location)
 }

@@ -1,6 +1,6 @@
 //go:build consumers
 
-package status
+package page
 
 import (
 	"context"
