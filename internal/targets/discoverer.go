@@ -83,7 +83,7 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 	var holdingSince time.Time
 	for {
 		next := *d.Snapshot()
-		found := d.round(r)
+		c, found := d.round(r)
 		if r.starting() || (!r.unwatched && !r.waiting) {
 			holdingSince = time.Time{}
 		} else if holdingSince.IsZero() {
@@ -108,6 +108,7 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 				Distribution: found.distribution.name, Managed: found.distribution.hidden != "",
 			}
 		}
+		next.setStatus(c)
 		next.sources = slices.Concat(r.sources, d.file.sources())
 		d.snapshot.Store(&next)
 		hooks.Changed(&next)
@@ -122,7 +123,7 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 	}
 }
 
-func (d *Discoverer) round(r *readers) result {
+func (d *Discoverer) round(r *readers) (*cluster, result) {
 	r.beginRound()
 	defer r.endRound()
 	c := d.gather(r, *d.config.Load())
@@ -131,5 +132,5 @@ func (d *Discoverer) round(r *readers) result {
 	if !c.probing || r.starting() || r.forbidden != nil {
 		look = func(probe) finding { return finding{} }
 	}
-	return surveyOf(c, d.past, look, time.Now()).result()
+	return c, surveyOf(c, d.past, look, time.Now()).result()
 }

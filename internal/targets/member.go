@@ -18,7 +18,7 @@ type member struct {
 	instance       endpoint
 	aliases        []string // other hosts that it goes by
 	node           *node
-	pod            string
+	pod, namespace string
 	listeners      []listener // best first
 	relays         []relayRoute
 

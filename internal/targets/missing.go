@@ -56,7 +56,7 @@ func (s *survey) missingFrom(n *node, like *member) *member {
 	m := *like
 	m.node, m.missing, m.relays, m.listeners = n, true, nil, slices.Clone(like.listeners)
 	if like.nodeName() != n.name {
-		m.pod, m.aliases, m.command, m.instance.host = "", nil, cmdline.Command{}, n.address(s.family)
+		m.pod, m.namespace, m.aliases, m.command, m.instance.host = "", "", nil, cmdline.Command{}, n.address(s.family)
 		for i := range m.listeners {
 			m.listeners[i].host = m.instance.host
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 const (
@@ -36,6 +38,7 @@ type node struct {
 	osMinor      int // of Talos
 	kubeletPort  int
 	k3s          *k3sServer
+	status       readiness.Node
 }
 
 func reduceNode(n *corev1.Node) (*node, bool) {
@@ -46,6 +49,7 @@ func reduceNode(n *corev1.Node) (*node, bool) {
 		osMinor:      minorOf(strings.TrimPrefix(n.Status.NodeInfo.OSImage, "Talos (")),
 		kubeletPort:  cmp.Or(int(n.Status.DaemonEndpoints.KubeletEndpoint.Port), 10250),
 		k3s:          readK3sServer(n),
+		status:       readiness.OfNode(n),
 	}
 	_, reduced.microK8s = n.Labels[microK8sControl]
 	for _, role := range allRoles {

@@ -37,7 +37,7 @@ func (w way) is(t Target) bool {
 
 func (s *survey) route(m *member) Target {
 	t := Target{
-		Component: m.component, Job: text.Label(m.job), Instance: text.Label(m.instance.String()), Node: m.nodeName(), Pod: m.pod,
+		Component: m.component, Job: text.Label(m.job), Instance: text.Label(m.instance.String()), Node: m.nodeName(), Pod: m.pod, Namespace: m.namespace,
 		Source: m.source, Evidence: m.evidence, election: m.election, userLabels: m.userLabels,
 		distribution: s.distribution.name, sharedRegistry: s.distribution.sharedRegistry && m.component != relay && m.pod == "",
 	}
@@ -55,8 +55,24 @@ func (s *survey) route(m *member) Target {
 	case w.route == routeNone:
 		t.Problem = problemLoopback
 	}
+	t.Answers = s.answers(m, w)
+	if i := slices.IndexFunc(s.relays, func(r relayState) bool { return r.address.String() == t.Address }); i >= 0 {
+		t.RelayTLS = s.relays[i].tls
+	}
 	t.Cause, t.Fix = s.explain(m, t, w)
 	return t
+}
+
+// answers reports whether the last probe on a route was answered.
+func (s *survey) answers(m *member, w way) bool {
+	switch {
+	case w.err != nil || m.component == kubelet:
+		return false
+	case w.route == routeRelay || m.component == relay:
+		return slices.ContainsFunc(s.relays, func(r relayState) bool { return r.address.String() == w.address && r.answered })
+	default:
+		return w.route == routeDirect && s.look(probe{kind: reach, scheme: w.scheme, address: w.address}).answered
+	}
 }
 
 // choose changes a route only to one that works, so that a dead member keeps its `up` series.

@@ -13,6 +13,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 const (
@@ -91,6 +92,7 @@ type pod struct {
 	command     cmdline.Command
 	minor       int // of the image's tag
 	probePort   int // where the kubelet checks its health
+	status      readiness.Pod
 
 	etcdManager  bool
 	metricsProxy bool // OpenShift's, in front of etcd's metrics
@@ -105,6 +107,7 @@ func reducePod(p *corev1.Pod) (*pod, bool) {
 		ips:         podIPs(p),
 		hostNetwork: p.Spec.HostNetwork,
 		kubeadmTier: p.Labels["tier"] == "control-plane",
+		status:      readiness.OfPod(p),
 	}
 	if reduced.component == "" || len(reduced.ips) == 0 || len(p.Spec.Containers) == 0 {
 		return nil, false
@@ -169,7 +172,7 @@ func (s *survey) fromPods() {
 		}
 		n := cmp.Or(findNode(s.nodes, p.nodeName), findNode(s.others, p.nodeName), &node{name: p.nodeName})
 		m := &member{
-			component: p.component, job: p.job, node: n, pod: p.key.Name, command: s.readableCommand(p),
+			component: p.component, job: p.job, node: n, pod: p.key.Name, namespace: p.key.Namespace, command: s.readableCommand(p),
 			source: sourcePod, evidence: "pod " + p.key.String(),
 			static: p.mirror, replica: !p.mirror, described: true,
 		}

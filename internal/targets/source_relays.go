@@ -15,6 +15,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 const (
@@ -27,10 +28,11 @@ type relayPod struct {
 	nodeName string
 	ips      []string
 	port     int
+	status   readiness.Pod
 }
 
 func reduceRelayPod(p *corev1.Pod) (relayPod, bool) {
-	reduced := relayPod{key: kube.Key{Namespace: p.Namespace, Name: p.Name}, nodeName: p.Spec.NodeName, ips: podIPs(p), port: 10291}
+	reduced := relayPod{key: kube.Key{Namespace: p.Namespace, Name: p.Name}, nodeName: p.Spec.NodeName, ips: podIPs(p), port: 10291, status: readiness.OfPod(p)}
 	for _, container := range p.Spec.Containers {
 		for _, port := range container.Ports {
 			if port.Name == "https" {
@@ -83,6 +85,7 @@ func parseAnnouncements(body []byte) ([]announcement, error) {
 type relayState struct {
 	address endpoint
 	node    *node
+	tls     promconfig.TLSConfig
 	finding
 }
 
@@ -98,7 +101,7 @@ func (s *survey) fromRelays() {
 		if s.trusts(p.nodeName) {
 			n := cmp.Or(findNode(s.nodes, p.nodeName), &node{name: p.nodeName})
 			address := endpoint{cmp.Or(pickIP(n.internalIPs, s.family), pickIP(p.ips, s.family)), p.port}
-			s.addRelay(&member{instance: address, node: n, pod: p.key.Name, source: sourcePod, evidence: "pod " + p.key.String()}, selfSigned)
+			s.addRelay(&member{instance: address, node: n, pod: p.key.Name, namespace: p.key.Namespace, source: sourcePod, evidence: "pod " + p.key.String()}, selfSigned)
 		}
 	}
 	for _, entry := range s.config.Relays {
@@ -131,7 +134,7 @@ func (s *survey) addRelay(m *member, tls promconfig.TLSConfig) {
 	if slices.ContainsFunc(s.relays, func(r relayState) bool { return r.address == m.instance }) {
 		return
 	}
-	r := relayState{m.instance, m.node, s.look(probe{kind: askRelay, scheme: schemeHTTPS, address: m.instance.String(), tls: tls})}
+	r := relayState{m.instance, m.node, tls, s.look(probe{kind: askRelay, scheme: schemeHTTPS, address: m.instance.String(), tls: tls})}
 	auth := cmp.Or(s.past.targets[series{config.DefaultJob(relay), m.instance.String()}].Auth, authToken)
 	if len(r.table) > 0 {
 		auth = r.table[0].auth
