@@ -35,15 +35,35 @@ linters:
           deny:
             - {pkg: k8s.io/client-go/kubernetes, desc: "the full clientset doubles the binary; use internal/kube"}
             - {pkg: k8s.io/client-go/informers, desc: "the informer factory doubles the binary; use internal/kube"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test/lab, desc: "the lab is for tests"}
-        discovery-knows-no-election:
-          files: ["**/discovery/*.go"]
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test, desc: "that is for tests only"}
+        election-stands-alone:
+          files: ["**/internal/election/**", "!$test"]
           deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "the views join the two"}
-        election-knows-no-discovery:
-          files: ["**/internal/election/*.go"]
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
+        workloads-stands-alone:
+          files: ["**/internal/workloads/**", "!$test"]
           deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/discovery, desc: "the views join the two"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
+        targets-stands-alone:
+          files: ["**/internal/targets/**", "!$test"]
+          deny:
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
+        etcd-stands-alone:
+          files: ["**/internal/etcd/**", "!$test"]
+          deny:
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
+        relay-stands-alone:
+          files: ["**/internal/relay/**", "!$test"]
+          deny:
+            - {pkg: github.com/control-plane-exporter/control-plane-exporter/discovery, desc: "discovery is the API for other modules"}
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -23,7 +23,7 @@ func (r *running) send(line string, headers ...string) http.Response {
 	conn, err := (&tls.Dialer{Config: lab.AnyServer()}).DialContext(r.t.Context(), "tcp", strings.TrimPrefix(r.url, "https://"))
 	lab.Must(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
-	lab.Must(r.t, conn.SetDeadline(time.Now().Add(lab.Patience)))
+	lab.Must(r.t, conn.SetDeadline(time.Now().Add(lab.Timeout)))
 	_, err = io.WriteString(conn, strings.Join(slices.Concat([]string{line + " HTTP/1.1", "Host: relay"}, headers, []string{"", ""}), "\r\n"))
 	lab.Must(r.t, err)
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // its connection is closed

@@ -40,7 +40,7 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 			if fetch(b, e.URL+"/metrics", body); bytes.Contains(body.Bytes(), holder) {
 				break
 			}
-			if body.Reset(); time.Since(seen) > lab.Patience {
+			if body.Reset(); time.Since(seen) > lab.Timeout {
 				b.Fatalf("/metrics never showed %s", holder)
 			}
 		}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net/http"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -34,7 +36,15 @@ type testCase struct {
 // The cases take turns on one API server, and each removes its objects.
 func TestCases(t *testing.T) {
 	t.Parallel()
-	files, err := filepath.Glob(filepath.Join(lab.Root(t), "testdata", "cases", "*", "*.yaml"))
+	// Every file counts, in whichever folder, so that none is skipped for its name.
+	var files []string
+	folder := filepath.Join(lab.Root(t), "testdata", "cases")
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, path)
+		}
+		return err
+	})
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no cases: %v", err)
 	}
@@ -42,10 +52,9 @@ func TestCases(t *testing.T) {
 	// With /flagz, the lab's own etcd would be a target of every case.
 	api := l.StartAPI("--feature-gates=ComponentFlagz=false")
 	for _, file := range files {
-		name := filepath.Base(filepath.Dir(file)) + "/" + strings.TrimSuffix(filepath.Base(file), ".yaml")
-		t.Run(name, func(t *testing.T) {
+		t.Run(strings.TrimSuffix(file, ".yaml"), func(t *testing.T) {
 			var c testCase
-			lab.Must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, file)), &c))
+			lab.Must(t, yaml.UnmarshalStrict([]byte(lab.ReadFile(t, filepath.Join(folder, file))), &c))
 			c.run(t, l.For(t), api.For(t))
 		})
 	}

@@ -78,7 +78,7 @@ func failOver(t *testing.T, plane *lab.ControlPlane, exporter *lab.Exporter, loc
 	}
 	// The heir waits out the 10 s lease; half of that allows for events that came late.
 	gap := samples.Select(`control_plane_leader_last_failover_seconds{component="kube-scheduler"}`)
-	if len(gap) != 1 || gap[0].Value < 5 || gap[0].Value > lab.Patience.Seconds() {
+	if len(gap) != 1 || gap[0].Value < 5 || gap[0].Value > lab.Timeout.Seconds() {
 		t.Fatalf("want one failover of about 10 s, have:\n%s", gap)
 	}
 	if lab.HostnamesWork() && (gap[0].Labels["from"] != dead.Host.Name || gap[0].Labels["to"] != heir.Host.Name) {

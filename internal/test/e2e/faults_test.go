@@ -148,7 +148,7 @@ func TestExporterFaults(t *testing.T) {
 
 // felt waits until a fault that need not blind the exporter has at least reached it.
 func (tr *trial) felt(p *proxy, end func()) func() {
-	tr.until(lab.Patience, "the fault to bite", func(lab.Samples) error { return holds(p.harmed.Load() > 0, "it has touched nothing") })
+	tr.until(lab.Timeout, "the fault to bite", func(lab.Samples) error { return holds(p.harmed.Load() > 0, "it has touched nothing") })
 	return end
 }
 
@@ -180,7 +180,7 @@ func forbid(tr *trial, p *proxy) func() {
 func rotateToken(tr *trial, _ *proxy) func() {
 	old := lab.Client{TLS: tr.lab.CA.TLSConfig(), Token: lab.ReadFile(tr.t, tr.tokenFile)}
 	lab.Replace(tr.t, tr.tokenFile, tr.revokeToken())
-	tr.until(lab.Patience, "the old token to be refused", func(lab.Samples) error {
+	tr.until(lab.Timeout, "the old token to be refused", func(lab.Samples) error {
 		_, err := old.Get(tr.api.URL + "/api")
 		return holds(lab.HasStatus(err, http.StatusUnauthorized), "it still passes")
 	})

@@ -64,7 +64,7 @@ func (tr *trial) start(server string) {
 // settle waits until the exporter sees both holders alive, and has a target.
 func (tr *trial) settle() {
 	tr.t.Helper()
-	tr.until(lab.Patience, "both locks to be live", func(samples lab.Samples) error {
+	tr.until(lab.Timeout, "both locks to be live", func(samples lab.Samples) error {
 		if !strings.Contains(tr.targets, "kube-etcd") {
 			return fmt.Errorf("/sd is %q", tr.targets)
 		}
@@ -89,7 +89,7 @@ func (tr *trial) endure() {
 // waitBlind waits until the exporter admits that it cannot see, and withholds its verdicts.
 func (tr *trial) waitBlind() {
 	tr.t.Helper()
-	tr.until(lab.Patience, "the exporter to be blind", func(samples lab.Samples) error {
+	tr.until(lab.Timeout, "the exporter to be blind", func(samples lab.Samples) error {
 		if err := samples.Lacks("control_plane_leader", "control_plane_has_leader"); err != nil {
 			return err
 		}
@@ -101,7 +101,7 @@ func (tr *trial) waitBlind() {
 func (tr *trial) waitTruth() {
 	tr.t.Helper()
 	lifted := time.Now()
-	tr.until(2*lab.Patience, "the API server to take writes", func(lab.Samples) error {
+	tr.until(2*lab.Timeout, "the API server to take writes", func(lab.Samples) error {
 		return holds(tr.live.RenewedSince(lifted), "no renewal has succeeded")
 	})
 	ended := time.Now()
@@ -121,7 +121,7 @@ func (tr *trial) waitTruth() {
 	// A watch that came back dead would pass so far, and let the live lock run out now.
 	renewed := fmt.Sprintf(`control_plane_leader_renew_timestamp_seconds{component="%s/live"}`, tr.name)
 	since := float64(time.Now().Add(2 * time.Second).Unix())
-	tr.until(lab.Patience, "a later renewal to show", func(samples lab.Samples) error {
+	tr.until(lab.Timeout, "a later renewal to show", func(samples lab.Samples) error {
 		if got := samples.Select(renewed); len(got) != 1 || got[0].Value < since {
 			return fmt.Errorf("want a renewal after %.0f, have %s", since, got)
 		}

@@ -53,13 +53,21 @@ func (s Samples) Has(lines ...string) error {
 		if got := s.matching(want); len(got) != 1 || got[0].Value != want.Value {
 			return fmt.Errorf("want exactly one %s, have:\n%s", line, s.matching(Sample{Name: want.Name}))
 		}
+		if strings.HasPrefix(want.Name, "control_plane_") { // a misspelt label would match ""
+			if err := s.checkSpelling(want); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// Lacks checks that no sample matches any of the selectors.
+// Lacks checks that no sample matches any of the selectors, and that each names a real metric and real labels.
 func (s Samples) Lacks(selectors ...string) error {
 	for _, selector := range selectors {
+		if err := s.checkSpelling(mustParse(selector + " 0")); err != nil {
+			return err
+		}
 		if got := s.Select(selector); len(got) > 0 {
 			return fmt.Errorf("want no %s, have:\n%s", selector, got)
 		}

@@ -39,6 +39,7 @@ type Process struct {
 }
 
 // Start starts a process and waits until it is ready. If the test fails, the end of its log is shown.
+// A report of the race detector in that log fails the test.
 func (l *Lab) Start(c Command) *Process {
 	l.t.Helper()
 	p := l.launch(c)
@@ -54,6 +55,9 @@ func (l *Lab) launch(c Command) *Process {
 		p.Kill()
 		if l.t.Failed() {
 			l.t.Logf("the log of %s ends:\n%s", p, p.logTail())
+		}
+		if _, report, found := strings.Cut(p.Log(), "WARNING: DATA RACE"); found {
+			l.t.Fatalf("%s has a data race:%.8000s", p, report)
 		}
 	})
 	return p
@@ -73,7 +77,7 @@ func (p *Process) Launch() {
 	}
 	cmd.SysProcAttr.Setpgid = true // Ctrl-C goes to the parent alone, which ends things in order.
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
-	cmd.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.home}, p.Env)
+	cmd.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "GORACE=atexit_sleep_ms=0"}, p.Env)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.home, log, log
 
 	started, done := make(chan error), make(chan struct{})
@@ -97,7 +101,7 @@ func (p *Process) WaitReady() {
 	if p.Ready == nil {
 		return
 	}
-	WaitFor(p.t, 2*Patience, p.String()+" to be ready", func() error {
+	WaitFor(p.t, 2*Timeout, p.String()+" to be ready", func() error {
 		if !p.Running() {
 			p.t.Fatalf("%s ended with %s", p, p.cmd.ProcessState)
 		}
@@ -147,8 +151,8 @@ func (p *Process) Wait() int {
 	p.t.Helper()
 	select {
 	case <-p.done:
-	case <-time.After(Patience):
-		p.t.Fatalf("%s still runs after %s", p, Patience)
+	case <-time.After(Timeout):
+		p.t.Fatalf("%s still runs after %s", p, Timeout)
 	}
 	return p.cmd.ProcessState.ExitCode()
 }

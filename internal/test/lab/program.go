@@ -30,7 +30,11 @@ func Program(t TB, name string) string {
 		}
 	}
 	if name == exporterName {
-		path, err := buildExporter()
+		build := buildPlain
+		if _, benchmark := t.(interface{ ResetTimer() }); raceDetector && !benchmark {
+			build = buildWithRaceDetector
+		}
+		path, err := build()
 		Must(t, err)
 		return path
 	}
@@ -42,6 +46,7 @@ func Program(t TB, name string) string {
 }
 
 // Binary returns the path of the exporter, built from this checkout.
+// It has the race detector if the test has it, but never in a benchmark.
 func Binary(t TB) string {
 	t.Helper()
 	return Program(t, exporterName)
@@ -57,12 +62,17 @@ var findRoot = sync.OnceValues(func() (string, error) {
 	return "", errors.Join(errors.New("the lab must run inside the repository"), err)
 })
 
-var buildExporter = sync.OnceValues(func() (string, error) {
+var (
+	buildPlain            = sync.OnceValues(func() (string, error) { return buildExporter("bin", "-race=false", "CGO_ENABLED=0") })
+	buildWithRaceDetector = sync.OnceValues(func() (string, error) { return buildExporter("race", "-race", "CGO_ENABLED=1") })
+)
+
+func buildExporter(folder, flag, env string) (string, error) {
 	root, err := findRoot()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(root, ".cache", "bin", exporterName)
+	path := filepath.Join(root, ".cache", folder, exporterName)
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return "", err
 	}
@@ -75,13 +85,13 @@ var buildExporter = sync.OnceValues(func() (string, error) {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
 		return "", err
 	}
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "./cmd/"+exporterName)
-	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	build := exec.Command("go", "build", flag, "-ldflags=-s -w", "-o", path, "./cmd/"+exporterName)
+	build.Dir, build.Env = root, append(os.Environ(), env)
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the exporter: %w\n%s", err, out)
 	}
 	return path, nil
-})
+}
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

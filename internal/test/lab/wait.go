@@ -9,13 +9,13 @@ import (
 // ErrInterrupted cuts every wait short, if it is the cause with which the TB's context ends.
 var ErrInterrupted = errors.New("interrupted")
 
-// Patience is how long the lab waits for what should happen soon. It allows for a busy machine.
-const Patience = time.Minute
+// Timeout is how long the lab waits for what should happen soon. It allows for a busy machine.
+const Timeout = time.Minute
 
-// Wait polls until condition returns nil. After Patience it fails with the last error.
+// Wait polls until condition returns nil. After Timeout it fails with the last error.
 func Wait(t TB, what string, condition func() error) {
 	t.Helper()
-	WaitFor(t, Patience, what, condition)
+	WaitFor(t, Timeout, what, condition)
 }
 
 // WaitFor is Wait with a limit of the caller's.

@@ -32,7 +32,7 @@ func BenchmarkSoak(b *testing.B) {
 		observers.Go(func() { r.observe(ctx) })
 	}
 	faults := c.storm(plan(c.lanes(), seed, length))
-	lab.WaitFor(b, 3*lab.Patience, "the replicas to agree with etcd after the storm", func() error {
+	lab.WaitFor(b, 3*lab.Timeout, "the replicas to agree with etcd after the storm", func() error {
 		c.revive()
 		return c.agreement()
 	})
