@@ -1,47 +1,28 @@
 package relay
 
 import (
-	"encoding/json"
 	"net/http"
-	"strconv"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 )
-
-const metaPrefix = "__meta_control_plane_"
-
-// group is one item of Prometheus' HTTP SD.
-type group struct {
-	Targets []string          `json:"targets"`
-	Labels  map[string]string `json:"labels"`
-}
 
 // announce lists the table. Each target is the address at which the caller reached the relay.
 func (r *Relay) announce(w http.ResponseWriter, request *http.Request, t *table) {
-	groups := []group{}
+	var entries []announcement.Entry
 	for _, row := range t.rows {
 		answered, failing := row.upstream.health()
 		if !row.upstream.client.usable() || (row.guessed && answered.IsZero()) {
 			continue
 		}
-		node, problem := "", ""
+		e := announcement.Entry{
+			Component: row.component, Job: row.job, Instance: row.instance, Path: announcement.MetricsPrefix + row.name,
+			Auth: r.opts.Auth.needed(), Source: row.source, Local: row.local, Failing: failing,
+		}
 		if row.local {
-			node = r.opts.Node
+			e.Node = r.opts.Node
 		}
-		if failing {
-			problem = "unreachable"
-		}
-		groups = append(groups, group{Targets: []string{request.Host}, Labels: map[string]string{
-			"job":                    row.job,
-			"instance":               row.instance,
-			"__scheme__":             "https",
-			"__metrics_path__":       scrapePrefix + row.name,
-			metaPrefix + "component": row.component,
-			metaPrefix + "auth":      r.opts.Auth.needed(),
-			metaPrefix + "node":      node,
-			metaPrefix + "local":     strconv.FormatBool(row.local),
-			metaPrefix + "source":    row.source,
-			metaPrefix + "problem":   problem,
-		}})
+		entries = append(entries, e)
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(groups) // it fails only if the caller has left
+	_, _ = w.Write(announcement.Marshal(request.Host, entries)) // it fails only if the caller has left
 }
