@@ -23,6 +23,8 @@ type Cluster struct {
 	Members   []Member
 	// Leader is the leading member's Node, else its host. It is empty if none is known to lead.
 	Leader string
+	// LeaderInstance is that member's target, and Term names its term as Handover.Term does.
+	LeaderInstance, Term string
 	// HasLeader is nil if that is unknown.
 	HasLeader *bool
 	// Voters counts as etcd does, so it includes members that nothing lists any more.
@@ -35,13 +37,17 @@ type Cluster struct {
 
 // Member is the state of one member.
 type Member struct {
-	Instance string // as in its target
+	Instance string // as in its target; else the last that was known, else its ID in etcd
 	Node     string
 	Role     Role
 	// Votes is false for a learner, even one that is down.
 	Votes bool
 	// Answered says that Role is the member's own word, and not inferred from its pod and Node.
 	Answered bool
+	// Connected says that a member that answered has a live connection to it. It is set only where Answered is not.
+	Connected bool
+	// Unlisted says that etcd counts it, but that no target is known to be it.
+	Unlisted bool
 	Lag      *uint64 // entries behind the leader
 }
 
@@ -59,3 +65,9 @@ type Handover struct {
 	// FromAnswered says whether the old leader answered when the new one was first seen, and FromRestarted whether as a new process.
 	FromAnswered, FromRestarted bool
 }
+
+// Quorum returns how many healthy voters the cluster needs.
+func (c Cluster) Quorum() int { return c.Voters/2 + 1 }
+
+// Healthy reports whether the member is known or inferred to follow a leader, or to lead.
+func (m Member) Healthy() bool { return m.Role == Leader || m.Role == Follower || m.Role == Learner }

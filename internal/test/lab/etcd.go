@@ -2,10 +2,16 @@ package lab
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // EtcdOptions describes an etcd cluster. The zero value is one plain member on cp1.
@@ -17,6 +23,8 @@ type EtcdOptions struct {
 	ClientPort int
 	// MetricsPort, if set, is a plain metrics listener on each host's address.
 	MetricsPort int
+	// Partitions sends the members' traffic through proxies, which Isolate needs.
+	Partitions bool
 	// Flags returns a member's further flags. They come last, so they win.
 	Flags func(Host) []string
 }
@@ -28,6 +36,10 @@ type Etcd struct {
 	ClientCert KeyPair
 	// Client may talk to every member.
 	Client Client
+
+	lab     *Lab
+	options EtcdOptions
+	network peerNetwork
 }
 
 // EtcdMember is one etcd process.
@@ -44,34 +56,108 @@ func (l *Lab) StartEtcd(options EtcdOptions) *Etcd {
 	if options.Hosts == nil {
 		options.Hosts = l.Hosts(1)
 	}
-	etcd, scheme, port := &Etcd{}, "http://", cmp.Or(options.ClientPort, 2379)
+	options.ClientPort = cmp.Or(options.ClientPort, 2379)
+	etcd := &Etcd{lab: l, options: options}
 	if options.TLS {
-		scheme = "https://"
 		etcd.ClientCert = l.CA.Issue(Subject{Name: "kube-apiserver-etcd-client"})
 		etcd.Client.TLS = l.CA.TLSConfig(etcd.ClientCert)
 	}
-	var peers []string
 	for _, host := range options.Hosts {
-		peers = append(peers, host.Name+"=http://"+host.Addr(port+1))
-	}
-	for _, host := range options.Hosts {
-		member := &EtcdMember{
-			ClientURL: scheme + host.Addr(port),
-			PeerURL:   "http://" + host.Addr(port+1),
-			DataDir:   filepath.Join(l.newDir(), "data"),
-		}
-		member.Component = &Component{Name: "etcd", Host: host, Addr: host.Addr(port), Process: l.launch(Command{
-			Path:     Program(l.t, "etcd"),
-			Args:     append(member.flags(host, peers), l.etcdOptionFlags(host, options)...),
-			Hostname: host.Name,
-			Ready:    etcd.Client.Answers(member.ClientURL + "/health"),
-		})}
-		etcd.Members = append(etcd.Members, member)
+		etcd.launch(host, options.Hosts)
 	}
 	for _, member := range etcd.Members {
 		member.WaitReady()
 	}
 	return etcd
+}
+
+func (e *Etcd) launch(host Host, cluster []Host, flags ...string) *EtcdMember {
+	l, scheme := e.lab, "http://"
+	l.t.Helper()
+	if e.options.TLS {
+		scheme = "https://"
+	}
+	var peers []string
+	for _, peer := range cluster {
+		peers = append(peers, peer.Name+"="+e.peerURL(peer))
+	}
+	member := &EtcdMember{ClientURL: scheme + host.Addr(e.options.ClientPort), PeerURL: e.peerURL(host), DataDir: filepath.Join(l.newDir(), "data")}
+	if e.options.Partitions {
+		flags = append(flags, "--listen-peer-urls=http://"+e.network.proxy(l.t, host, member.PeerURL))
+	}
+	member.Component = &Component{Name: "etcd", Host: host, Addr: host.Addr(e.options.ClientPort), Process: l.launch(Command{
+		Path:     Program(l.t, "etcd"),
+		Args:     slices.Concat(member.flags(host, peers), flags, l.etcdOptionFlags(host, e.options)),
+		Hostname: host.Name,
+		Ready:    e.Client.Answers(member.ClientURL + "/health"),
+	})}
+	e.Members = append(e.Members, member)
+	return member
+}
+
+func (e *Etcd) peerURL(host Host) string { return "http://" + host.Addr(e.options.ClientPort+1) }
+
+// AddLearner starts a member that does not vote, and appends it to Members.
+func (e *Etcd) AddLearner(host Host) *EtcdMember {
+	e.lab.t.Helper()
+	e.call("/v3/cluster/member/add", fmt.Sprintf(`{"peerURLs": [%q], "isLearner": true}`, e.peerURL(host)))
+	cluster := []Host{host}
+	for _, member := range e.Members {
+		cluster = append(cluster, member.Host)
+	}
+	learner := e.launch(host, cluster, "--initial-cluster-state=existing")
+	learner.Ready = func() error { return e.shows(learner, "etcd_server_is_learner 1", "etcd_server_has_leader 1") }
+	learner.WaitReady()
+	return learner
+}
+
+// Remove takes a member out of the cluster and out of Members, and ends its process.
+func (e *Etcd) Remove(member *EtcdMember) {
+	e.lab.t.Helper()
+	var list struct {
+		Members []struct{ ID, Name string }
+	}
+	Must(e.lab.t, json.Unmarshal(e.call("/v3/cluster/member/list", "{}"), &list))
+	member.Kill()
+	for _, listed := range list.Members {
+		if listed.Name == member.Host.Name {
+			e.call("/v3/cluster/member/remove", fmt.Sprintf(`{"ID": %q}`, listed.ID))
+		}
+	}
+	e.Members = slices.DeleteFunc(slices.Clone(e.Members), func(m *EtcdMember) bool { return m == member })
+}
+
+// Leading waits until a member leads, and returns it.
+func (e *Etcd) Leading() *EtcdMember {
+	e.lab.t.Helper()
+	var i int
+	Wait(e.lab.t, "etcd to have a leader", func() error {
+		if i = slices.IndexFunc(e.Members, func(m *EtcdMember) bool { return e.shows(m, "etcd_server_is_leader 1") == nil }); i < 0 {
+			return errors.New("no member leads")
+		}
+		return nil
+	})
+	return e.Members[i]
+}
+
+func (e *Etcd) shows(member *EtcdMember, lines ...string) error {
+	client := e.Client
+	client.Timeout = 2 * time.Second // it may be paused
+	samples, err := client.Scrape(member.ClientURL + "/metrics")
+	if err != nil {
+		return err
+	}
+	return samples.Has(lines...)
+}
+
+// call repeats a request, since etcd refuses a change of members until the last one has settled.
+func (e *Etcd) call(path, body string) (answer []byte) {
+	e.lab.t.Helper()
+	Wait(e.lab.t, "etcd to take "+path, func() (err error) {
+		answer, err = e.Client.Do(http.MethodPost, e.Leading().ClientURL+path, []byte(body))
+		return err
+	})
+	return answer
 }
 
 // ClientURLs returns each member's client URL.
