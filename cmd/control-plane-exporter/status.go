@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/monitor"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
@@ -32,12 +33,12 @@ func newStatusCommand(app *kingpin.Application, common *commonFlags) command {
 		if err == nil && *output == "json" {
 			err = report.WriteJSON(os.Stdout)
 		} else if err == nil {
-			err = report.WriteTable(os.Stdout)
+			err = report.WriteText(os.Stdout, status.Brief)
 		}
 		switch {
-		case err == nil && report.Health == status.Healthy:
+		case err == nil && report.Health == health.Healthy:
 			return nil
-		case err == nil && report.Health == status.Unhealthy:
+		case err == nil && report.Health == health.Unhealthy:
 			return exitError{code: 1}
 		default:
 			return exitError{2, err}

@@ -1,68 +1,95 @@
-// Package status explains a view to people: as a page, as a table and as JSON.
+// Package status turns a view into the report that the page, the JSON and the commands show.
 package status
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"github.com/prometheus/common/version"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-)
-
-// Health is the answer in a word.
-type Health string
-
-// The answers.
-const (
-	Healthy   Health = "healthy"
-	Unhealthy Health = "unhealthy"
-	Unknown   Health = "unknown"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 // Report is the JSON of /api/v1/status. Its keys are a promise.
 type Report struct {
-	Health       Health      `json:"health"`
-	Time         time.Time   `json:"time"`
-	Version      string      `json:"version"`
-	Distribution string      `json:"distribution"`
-	Managed      bool        `json:"managed"`
-	Problems     []Problem   `json:"problems"`
-	Elections    []Election  `json:"elections"`
-	Unelected    []Unelected `json:"unelected"`
-	Targets      []Target    `json:"targets"`
-	Sources      []Source    `json:"sources"`
-	ScrapeConfig string      `json:"scrape_config"`
+	Health health.Health `json:"health"`
+	// Summary is the counts that go with Health, so that no fault hides under that one word.
+	Summary []string  `json:"summary"`
+	Time    time.Time `json:"time"`
+	Version string    `json:"version"`
+	Cluster string    `json:"cluster"` // the API server's URL
+	// ReadFrom is set by the commands.
+	ReadFrom     *Origin       `json:"read_from,omitempty"`
+	Distribution string        `json:"distribution"`
+	Managed      bool          `json:"managed"`
+	Probing      bool          `json:"probing"`
+	Problems     []Problem     `json:"problems"`
+	Elections    []Election    `json:"elections"`
+	Unelected    []Unelected   `json:"unelected"`
+	Etcd         []EtcdCluster `json:"etcd"`
+	Targets      []Target      `json:"targets"`
+	Sources      []Source      `json:"sources"`
+	ScrapeConfig string        `json:"scrape_config"`
 }
+
+// Origin is where a command got its facts.
+type Origin struct {
+	Kind     string `json:"kind"`               // FromExporter or FromCluster
+	Exporter string `json:"exporter,omitempty"` // its URL or its Service
+	Cluster  string `json:"cluster,omitempty"`
+	// Note says why the cluster was read although there is an exporter.
+	Note string `json:"note,omitempty"`
+}
+
+// The kinds of Origin.
+const (
+	FromExporter = "exporter"
+	FromCluster  = "cluster"
+)
 
 // Election is who leads one component.
 type Election struct {
-	Component            string     `json:"component"`
-	State                string     `json:"state"`
-	Reason               string     `json:"reason,omitempty"`
-	Holder               string     `json:"holder"`
-	Identity             string     `json:"identity"`
-	HolderInstance       string     `json:"holder_instance,omitempty"`
-	LockKind             string     `json:"lock_kind,omitempty"`
-	LockNamespace        string     `json:"lock_namespace,omitempty"`
-	LockName             string     `json:"lock_name,omitempty"`
-	Acquired             time.Time  `json:"acquired,omitzero"`
-	Renewed              time.Time  `json:"renewed,omitzero"`
-	LeaseDurationSeconds float64    `json:"lease_duration_seconds,omitempty"`
-	Transitions          *int64     `json:"transitions,omitempty"`
-	Handovers            []Handover `json:"handovers"`
+	Component            string      `json:"component"`
+	State                string      `json:"state"`
+	Reason               string      `json:"reason,omitempty"`
+	Holder               string      `json:"holder"`
+	Identity             string      `json:"identity"`
+	HolderInstance       string      `json:"holder_instance,omitempty"`
+	HolderNode           string      `json:"holder_node,omitempty"`
+	HolderPod            string      `json:"holder_pod,omitempty"`
+	HolderNamespace      string      `json:"holder_namespace,omitempty"`
+	LockKind             string      `json:"lock_kind,omitempty"`
+	LockNamespace        string      `json:"lock_namespace,omitempty"`
+	LockName             string      `json:"lock_name,omitempty"`
+	Acquired             time.Time   `json:"acquired,omitzero"`
+	Renewed              time.Time   `json:"renewed,omitzero"`
+	LeaseDurationSeconds float64     `json:"lease_duration_seconds,omitempty"`
+	Transitions          *int64      `json:"transitions,omitempty"`
+	Expected             bool        `json:"expected"`
+	Wanted               *bool       `json:"wanted,omitempty"`
+	WantedReason         string      `json:"wanted_reason,omitempty"`
+	Candidates           []Candidate `json:"candidates"`
+	Handovers            []Handover  `json:"handovers"`
 }
 
-// Handover is a change of leader that this process saw.
-type Handover struct {
-	Time       time.Time `json:"time"`
-	From       string    `json:"from"`
-	To         string    `json:"to"`
-	GapSeconds *float64  `json:"gap_seconds,omitempty"`
+// Candidate is a pod that could lead.
+type Candidate struct {
+	Namespace string `json:"namespace"`
+	Pod       string `json:"pod"`
+	Node      string `json:"node"`
+	Ready     *bool  `json:"ready,omitempty"`
+	Leader    bool   `json:"leader"`
 }
+
+// Handover is the start of a new term.
+type Handover history.Handover
 
 // Unelected is an instance that acts with no election.
 type Unelected struct {
@@ -71,19 +98,43 @@ type Unelected struct {
 	Instance  string `json:"instance"`
 }
 
+// EtcdCluster is the leader and the quorum of one etcd cluster.
+type EtcdCluster struct {
+	Component         string   `json:"component"`
+	Job               string   `json:"job"`
+	Leader            string   `json:"leader,omitempty"`
+	Voters            int      `json:"voters"`
+	VotersConfirmed   bool     `json:"voters_confirmed"`
+	FailuresTolerated *int     `json:"failures_tolerated,omitempty"`
+	Members           []Member `json:"members"`
+}
+
+// Member is one member of an etcd cluster.
+type Member struct {
+	Instance string    `json:"instance"`
+	Node     string    `json:"node"`
+	Role     etcd.Role `json:"role"`
+	Votes    bool      `json:"votes"`
+	Answered bool      `json:"answered"`
+	Lag      *uint64   `json:"lag,omitempty"`
+}
+
 // Target is an entry of /sd, of any component.
 type Target struct {
-	Component string `json:"component"`
-	Job       string `json:"job"`
-	Instance  string `json:"instance"`
-	URL       string `json:"url"`
-	Node      string `json:"node"`
-	Pod       string `json:"pod"`
-	Route     string `json:"route"`
-	Auth      string `json:"auth"`
-	Problem   string `json:"problem"`
-	Source    string `json:"source"`
-	Evidence  string `json:"evidence"`
+	Component   string       `json:"component"`
+	Job         string       `json:"job"`
+	Instance    string       `json:"instance"`
+	URL         string       `json:"url"`
+	Node        string       `json:"node"`
+	Pod         string       `json:"pod"`
+	Route       string       `json:"route"`
+	Auth        string       `json:"auth"`
+	Problem     string       `json:"problem"`
+	Source      string       `json:"source"`
+	Evidence    string       `json:"evidence"`
+	State       health.State `json:"state"`
+	StateReason string       `json:"state_reason"`
+	Answered    bool         `json:"answered"`
 }
 
 // Source is the health of a watch or other source.
@@ -97,36 +148,41 @@ type Source struct {
 // NewReport explains a view. The scrape config tells Prometheus to find the exporter at the given place.
 func NewReport(v view.View, exporter scrapeconfig.Location) Report {
 	r := Report{
-		Time: v.Now.UTC(), Version: version.Version, Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed,
-		Problems: problemsOf(v), Elections: []Election{}, Unelected: []Unelected{}, Targets: []Target{}, Sources: []Source{},
+		Health: health.Of(v), Time: v.Now.UTC(), Version: version.Version, Cluster: v.Cluster,
+		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed,
+		Problems:     problemsOf(v),
+		Elections:    convert(v.Elections, electionOf),
+		Unelected:    convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),
+		Etcd:         convert(v.Etcd, etcdClusterOf),
+		Targets:      convert(v.Discovery.Targets, func(t targets.Target) Target { return targetOf(t, health.OfTarget(v, t)) }),
+		Sources:      convert(v.Sources, sourceOf),
+		ScrapeConfig: scrapeconfig.For(v.Discovery, exporter),
 	}
-	for _, e := range v.Elections {
-		r.Elections = append(r.Elections, electionOf(e))
-	}
-	for _, t := range v.Unelected() {
-		r.Unelected = append(r.Unelected, Unelected{t.Component, t.Node, t.Instance})
-	}
-	for _, t := range v.Discovery.Targets {
-		r.Targets = append(r.Targets, Target{t.Component, t.Job, t.Instance, t.URL(), t.Node, t.Pod, t.Route, t.Auth, t.Problem, t.Source, t.Evidence})
-	}
-	for _, s := range v.Sources {
-		source := Source{Name: s.Name, Up: s.Up, LastSuccess: s.LastSuccess.UTC()}
-		if len(s.Errs) > 0 {
-			source.Error = s.Errs[0].Error()
-		}
-		r.Sources = append(r.Sources, source)
-	}
-	r.Health, r.ScrapeConfig = healthOf(v), scrapeconfig.For(v.Discovery, exporter)
+	r.Summary = r.summary()
 	return r
 }
 
+// convert never returns nil, which JSON would spell null.
+func convert[In, Out any](list []In, one func(In) Out) []Out {
+	converted := make([]Out, len(list))
+	for i, item := range list {
+		converted[i] = one(item)
+	}
+	return converted
+}
+
 func electionOf(e view.Election) Election {
-	out := Election{Component: e.Component, State: string(e.State), Reason: e.Why, Handovers: []Handover{}}
-	for _, h := range e.History {
-		out.Handovers = append(out.Handovers, Handover{h.Time, h.From, h.To, h.GapSeconds})
+	out := Election{
+		Component: e.Component, State: string(e.State), Reason: e.Why,
+		Holder: e.Holder.Name, HolderInstance: e.Holder.Instance, HolderNode: e.Holder.Node, HolderPod: e.Holder.Pod, HolderNamespace: e.Holder.Namespace,
+		Expected: e.Expected, WantedReason: e.Wanted.Reason,
+		Candidates: convert(e.Candidates, candidateOf), Handovers: convert(e.History, handoverOf),
+	}
+	if e.Wanted.Answer != wanted.Unknown {
+		out.Wanted = new(e.Wanted.Answer == wanted.Yes)
 	}
 	if lock := e.Lock; lock != nil {
-		out.Holder, out.Identity, out.HolderInstance = lock.Holder, lock.Identity, e.Holder.Instance
+		out.Holder, out.Identity = cmp.Or(lock.Holder, out.Holder), lock.Identity
 		out.LockKind, out.LockNamespace, out.LockName = string(lock.Kind), lock.Key.Namespace, lock.Key.Name
 		out.Acquired, out.Renewed, out.LeaseDurationSeconds = encodable(lock.Acquired), encodable(lock.Renewed), lock.Duration.Seconds()
 		if lock.HasTransitions {
@@ -136,6 +192,39 @@ func electionOf(e view.Election) Election {
 	return out
 }
 
+func handoverOf(h history.Handover) Handover { return Handover(h) }
+
+func candidateOf(c view.Candidate) Candidate {
+	out := Candidate{Namespace: c.Namespace, Pod: c.Pod, Node: c.Node, Leader: c.Leader}
+	if c.Ready != readiness.Unreported {
+		out.Ready = new(c.Ready == readiness.Ready)
+	}
+	return out
+}
+
+func etcdClusterOf(c etcd.Cluster) EtcdCluster {
+	return EtcdCluster{
+		Component: c.Component, Job: c.Job, Leader: c.Leader, Voters: c.Voters, VotersConfirmed: c.VotersConfirmed, FailuresTolerated: c.FailuresTolerated,
+		Members: convert(c.Members, func(m etcd.Member) Member { return Member{m.Instance, m.Node, m.Role, m.Votes, m.Answered, m.Lag} }),
+	}
+}
+
+func targetOf(t targets.Target, check health.Check) Target {
+	return Target{
+		Component: t.Component, Job: t.Job, Instance: t.Instance, URL: t.URL(), Node: t.Node, Pod: t.Pod,
+		Route: t.Route, Auth: t.Auth, Problem: t.Problem, Source: t.Source, Evidence: t.Evidence,
+		State: check.State, StateReason: check.Reason, Answered: t.Answers,
+	}
+}
+
+func sourceOf(s view.Source) Source {
+	source := Source{Name: s.Name, Up: s.Up, LastSuccess: s.LastSuccess.UTC()}
+	if len(s.Errs) > 0 {
+		source.Error = PlainError(s.Errs[0])
+	}
+	return source
+}
+
 // encodable drops a time that JSON cannot hold, so that one record cannot break the whole report.
 func encodable(t time.Time) time.Time {
 	if t = t.UTC(); t.Year() < 1 || t.Year() > 9999 {
@@ -143,28 +232,3 @@ func encodable(t time.Time) time.Time {
 	}
 	return t
 }
-
-// healthOf lets a known fault outweigh a doubt.
-func healthOf(v view.View) Health {
-	blind := slices.ContainsFunc(v.Sources, func(s view.Source) bool { return s.Name == "leases" && !s.Up })
-	unsure, answered := blind || !v.Discovery.Synced, len(v.Unelected()) > 0
-	for _, e := range v.Elections {
-		if !election.IsCore(e.Component) {
-			continue
-		}
-		if e.State == election.Vacant {
-			return Unhealthy
-		}
-		unsure, answered = unsure || e.State == election.Unknown, true
-	}
-	switch {
-	case slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Default() && isDown(t.Problem) }):
-		return Unhealthy
-	case unsure || !answered:
-		return Unknown
-	default:
-		return Healthy
-	}
-}
-
-func isDown(problem string) bool { return problem == "missing" || problem == "unreachable" }

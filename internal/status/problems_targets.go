@@ -1,0 +1,82 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+func (p *problems) ofEtcd(v view.View) {
+	for _, c := range v.Etcd {
+		cluster, about := etcdClusterOf(c), Subject{Component: c.Component}
+		cause := cluster.Margin()
+		failed := keep(cluster.Members, func(m Member) bool { return m.Role == etcd.Down || m.Role == etcd.Isolated })
+		if len(failed) > 0 {
+			cause += " " + strings.Join(convert(failed, func(m Member) string { return m.Name() + " is " + string(m.Role) }), ", ") + "."
+		}
+		unlisted := c.Voters - len(keep(cluster.Members, func(m Member) bool { return m.Votes }))
+		const restore = "Bring the failed members back, and stop no other member until then. If most of them are lost for good, restore etcd from a snapshot."
+		switch spare := c.FailuresTolerated; {
+		case spare != nil && *spare < 0:
+			p.add(Critical, about, cause+" The API server cannot write.", restore)
+		case c.HasLeader != nil && !*c.HasLeader:
+			p.add(Critical, about, c.Component+" has no leader, so it has no quorum and the API server cannot write.", restore)
+		case unlisted > 0 || slices.ContainsFunc(failed, func(m Member) bool { return !hasTarget(v, c, m) }):
+			p.add(Critical, about, cause+" A member that no Node or pod accounts for still counts toward the quorum.",
+				"Find it with `etcdctl member list`. Bring it back, or remove it with `etcdctl member remove ID`.")
+		case spare != nil && *spare == 0 && len(failed) > 0:
+			p.add(Critical, about, cause+" One more failure loses the quorum.", "Bring the failed member back before you stop, drain or upgrade another control-plane Node.")
+		case spare == nil && !v.Discovery.Managed:
+			p.add(Info, about, cause+" Its members must be asked through a relay or a plain metrics port.",
+				"Install the chart with relay.enabled=true, and with relay.etcdCerts.enabled=true where etcd is not a pod. A command that reads the cluster also needs --probe.")
+		}
+	}
+}
+
+func hasTarget(v view.View, c etcd.Cluster, m Member) bool {
+	return slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Job == c.Job && t.Instance == m.Instance })
+}
+
+func (p *problems) ofTargets(v view.View) {
+	for _, t := range v.Discovery.Targets {
+		about := Subject{Component: t.Component, Job: t.Job, Instance: t.Instance, Node: t.Node}
+		check, severity := health.OfTarget(v, t), Warning
+		if t.Default() {
+			severity = Critical
+		}
+		switch {
+		case check.State == health.Failing && check.Witness == health.Probe:
+			p.add(severity, about, t.Cause, t.Fix)
+		case check.State == health.Failing:
+			p.add(severity, about, fmt.Sprintf("%s on %s is failing: %s.", t.Job, cmp.Or(t.Node, t.Instance), check.Reason), fixFor(t, check.Witness))
+		case t.Cause == "":
+		case t.Problem != "" && t.Default():
+			p.add(Warning, about, t.Cause, t.Fix)
+		default:
+			p.add(Info, about, t.Cause, t.Fix)
+		}
+	}
+	for _, note := range v.Discovery.Notes {
+		p.add(Info, Subject{}, note.Cause, note.Fix)
+	}
+	if v.Discovery.Saved {
+		p.add(Warning, Subject{}, "The targets are those that an earlier run saved.", "They are replaced once the API server has been read.")
+	}
+}
+
+func fixFor(t targets.Target, witness health.Witness) string {
+	switch witness {
+	case health.Node:
+		return "Check that the machine runs and that its kubelet reaches the API server. `kubectl describe node " + t.Node + "` shows what it last reported."
+	case health.Pod:
+		return fmt.Sprintf("Read the pod's events with `kubectl -n %[1]s describe pod %[2]s`, and its log with `kubectl -n %[1]s logs %[2]s`.", t.Namespace, t.Pod)
+	default:
+		return "Check that the member runs and reaches its peers, usually on port 2380, and read its log."
+	}
+}

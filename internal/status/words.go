@@ -1,0 +1,142 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"regexp"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+)
+
+// summary counts what is wrong or unchecked, and gives each etcd cluster's margin.
+func (r Report) summary() []string {
+	lines := []string{}
+	scraped := keep(r.Targets, func(t Target) bool { return slices.Contains(component.Default, t.Component) })
+	count := func(what string, is func(Target) bool) {
+		if n := len(keep(scraped, is)); n > 0 {
+			lines = append(lines, fmt.Sprintf("%d of %d targets %s.", n, len(scraped), what))
+		}
+	}
+	if n := len(keep(r.Elections, Election.LacksLeader)); n > 0 {
+		lines = append(lines, Plural(n, "component has", "components have")+" no leader.")
+	}
+	count("failed a check", func(t Target) bool { return t.State == health.Failing })
+	count("could not be checked", func(t Target) bool { return t.State == health.Unchecked })
+	count("cannot be scraped", func(t Target) bool { return t.Problem != "" })
+	for _, c := range r.Etcd {
+		lines = append(lines, c.Margin())
+	}
+	return lines
+}
+
+// keep returns a new list of the items that match.
+func keep[T any](list []T, matches func(T) bool) []T {
+	kept := []T{}
+	for _, item := range list {
+		if matches(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Plural spells a count, as in "1 member" and "2 members".
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+// Idle reports whether the lock has no leader and needs none.
+func (e Election) Idle() bool { return e.Wanted != nil && !*e.Wanted }
+
+// LacksLeader reports whether nobody leads although somebody should.
+func (e Election) LacksLeader() bool {
+	return e.State == string(election.Vacant) && e.Wanted != nil && *e.Wanted
+}
+
+// Margin is a sentence on how many more members the cluster can lose.
+func (c EtcdCluster) Margin() string {
+	if c.FailuresTolerated == nil {
+		return c.Component + "'s quorum could not be checked."
+	}
+	spare, quorum := *c.FailuresTolerated, health.Quorum(c.Voters)
+	healthy := fmt.Sprintf("%d of %d voters healthy, quorum is %d", quorum+spare, c.Voters, quorum)
+	switch {
+	case spare < 0:
+		return fmt.Sprintf("%s has lost its quorum (%s).", c.Component, healthy)
+	case spare == 0:
+		return fmt.Sprintf("%s cannot lose a member (%s).", c.Component, healthy)
+	default:
+		return fmt.Sprintf("%s can lose %s (%s).", c.Component, Plural(spare, "member", "members"), healthy)
+	}
+}
+
+// Name is the member's Node, else its address.
+func (m Member) Name() string { return cmp.Or(m.Node, m.Instance) }
+
+// Host is the host of an instance's address.
+func Host(instance string) string {
+	host, _, _ := net.SplitHostPort(instance) // a host with no port stands for itself
+	return cmp.Or(host, instance)
+}
+
+// Since spells how long before the report a time was, or "" for the zero time.
+func (r Report) Since(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return duration.HumanDuration(max(0, r.Time.Sub(t)))
+}
+
+// Change spells who took over from whom.
+func (h Handover) Change() string {
+	if h.From == h.To {
+		return h.To + " restarted in place"
+	}
+	return cmp.Or(h.From, "nobody") + " to " + h.To
+}
+
+// Gap spells how long nobody led.
+func (h Handover) Gap() string {
+	if h.GapSeconds == nil {
+		return "gap unknown"
+	}
+	return fmt.Sprintf("gap %.1fs", *h.GapSeconds)
+}
+
+// State spells whether the source can see.
+func (s Source) State() string {
+	if s.Up {
+		return "up"
+	}
+	return "down"
+}
+
+// String is a sentence that says what was read.
+func (o Origin) String() string {
+	switch {
+	case o.Kind == FromExporter && o.Cluster != "":
+		return fmt.Sprintf("Read from the exporter %s, for the cluster %s.", o.Exporter, o.Cluster)
+	case o.Kind == FromExporter:
+		return fmt.Sprintf("Read from the exporter %s.", o.Exporter)
+	case o.Note != "":
+		return fmt.Sprintf("Read from the cluster %s directly, because %s.", o.Cluster, o.Note)
+	default:
+		return fmt.Sprintf("Read from the cluster %s directly.", o.Cluster)
+	}
+}
+
+// requestURL is how net/http starts an error. The query of a watch is long, and means nothing to a reader.
+var requestURL = regexp.MustCompile(`(?:Get|Post) "https?://([^/"]*)[^"]*": `)
+
+// PlainError spells an error with only the host of the request that failed.
+func PlainError(err error) string { return requestURL.ReplaceAllString(err.Error(), "$1: ") }
