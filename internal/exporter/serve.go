@@ -22,6 +22,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/collector"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/page"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
 
 const shutdownWait = 3 * time.Second
@@ -87,6 +88,7 @@ func (e *exporter) routes() http.Handler {
 		ErrorLog:           slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
 	}))
 	mux.Handle("GET /sd", e.Discoverer())
+	mux.Handle("GET /api/v1/history", status.HistoryHandler(e.History))
 	mux.HandleFunc("GET /{$}", pages.ServePage)
 	mux.HandleFunc("GET /api/v1/status", pages.ServeJSON)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
