@@ -43,9 +43,8 @@ func newLeader(c *collector) subject {
 			if lock.HasTransitions {
 				out.value(transitions, float64(lock.Transitions), e.Component)
 			}
-			if n := len(e.Handovers); n > 0 && e.Handovers[n-1].Timed {
-				last := e.Handovers[n-1]
-				out.value(failover, last.Gap.Seconds(), e.Component, last.From, last.To)
+			if last := e.LastHandover; last != nil && last.Timed {
+				out.value(failover, last.Gap.Seconds(), e.Component, last.Old.Holder, last.New.Holder)
 			}
 			if lock.Duration > 0 {
 				out.value(duration, lock.Duration.Seconds(), e.Component)

@@ -56,7 +56,7 @@ func (s *Machine) arrive(now time.Time, e *entry, before kube.Health) {
 func (s *Machine) join(now time.Time, e *entry) *election {
 	el := s.electionOf(now, s.selection.component(e.Key))
 	e.election, el.locks, el.goneUntil = el, append(el.locks, e), time.Time{}
-	if e.Unreadable != "" {
+	if e.Unreadable != "" && !e.OnlyIfExpected {
 		s.events.Unreadable(e.Lock)
 	}
 	return el

@@ -18,17 +18,30 @@ import (
 
 const leaderAnnotation = "control-plane.alpha.kubernetes.io/leader"
 
-// FromEndpoints reads an Endpoints object, and reports whether it is a lock.
+// FromEndpoints reads an Endpoints object.
 func FromEndpoints(endpoints *kube.EndpointsObject) (Lock, bool) {
-	return fromAnnotation(KindEndpoints, endpoints)
+	if lock, ok := fromAnnotation(KindEndpoints, endpoints); ok {
+		return lock, true
+	}
+	return withoutRecord(KindEndpoints, endpoints), true
 }
 
-// FromConfigMap reads a ConfigMap, and reports whether it is a lock.
+// FromConfigMap reads a ConfigMap.
 func FromConfigMap(configMap *corev1.ConfigMap) (Lock, bool) {
 	if lock, ok := fromAnnotation(KindConfigMap, configMap); ok {
 		return lock, true
 	}
-	return fromOwner(configMap)
+	if lock, ok := fromOwner(configMap); ok {
+		return lock, true
+	}
+	return withoutRecord(KindConfigMap, configMap), true
+}
+
+// withoutRecord keeps an expected lock of another format, such as Patroni's, from being called missing.
+func withoutRecord(kind Kind, object metav1.Object) Lock {
+	lock := newLock(kind, object, "").unreadable("it holds no election record of a known format")
+	lock.OnlyIfExpected = true
+	return lock
 }
 
 // annotation is the union of what client-go, the Java clients, Python, .NET and Istio write.
@@ -43,8 +56,8 @@ type annotation struct {
 
 func fromAnnotation(kind Kind, object metav1.Object) (Lock, bool) {
 	written := object.GetAnnotations()[leaderAnnotation]
-	if written == "" {
-		return Lock{}, false // client-go, too, takes an empty record for none
+	if compact := strings.Join(strings.Fields(written), ""); compact == "" || compact == "{}" {
+		return Lock{}, false // some put an empty record on Endpoints only to keep the endpoints controller away
 	}
 	var a annotation
 	err := json.Unmarshal([]byte(written), &a)

@@ -6,31 +6,18 @@ import (
 	"time"
 )
 
-const keptHandovers = 10
-
-// Handover is a change of leader.
-type Handover struct {
-	At       time.Time
-	From, To string
-	// Gap runs from the old holder's last renewal, or its release, to the new one's first.
-	Gap time.Duration
-	// Timed is false if either end of the gap was not seen.
-	Timed bool
-}
-
 // election is one component's history, across all the locks that claim it.
 type election struct {
 	component string
 	locks     []*entry
 
-	term        Record    // the last counted record with a holder
-	lastActive  *entry    // the lock that was counted last
-	released    bool      // the term was given up
-	lastRenewal time.Time // the term's last renewal or its release; zero if unknown
-	observed    int64
-	handovers   []Handover // never changed in place: snapshots share it
+	term         Term
+	lastActive   *entry // the lock that was counted last
+	observed     int64
+	lastHandover *Handover
+	gapFrom      time.Time // the term's last renewal or its release; zero unless that was seen as it happened
 
-	// The time since lastRenewal that could be seen is gap, plus what has been
+	// The time since the last renewal or the release that could be seen is gap, plus what has been
 	// seen since mark. It counts as leaderless once it is open, or ends in a handover.
 	watch      *watchState
 	mark       time.Time
@@ -84,9 +71,13 @@ func (el *election) adopt(now time.Time, e *entry) {
 		return
 	}
 	el.endGap(now, e.watch, false)
-	el.lastActive, el.term, el.released, el.lastRenewal = e, e.lastHeld, e.Identity == "", time.Time{}
+	el.lastActive, el.term = e, Term{ID: termID(e.Lock, Record{}), Record: e.lastHeld, Released: e.Identity == ""}
+	el.gapFrom = time.Time{}
 	if !e.unverified && !e.Renewed.IsZero() {
-		el.lastRenewal = earlier(e.Renewed, now)
+		el.gapFrom = earlier(e.Renewed, now)
+	}
+	if !el.term.Released {
+		el.term.LastRenewal = el.gapFrom
 	}
 }
 
@@ -97,35 +88,53 @@ func (el *election) follow(now time.Time, e *entry, increase int64, seenLive boo
 	if active := el.activeLock(now); active != e && (!newIdentity || active == nil || active.Identity != e.Identity) {
 		return Handover{}, false
 	}
-	if e != el.lastActive && !newIdentity && !el.released {
-		increase = 0 // the second half of a multilock
+	if !el.term.Released && !newIdentity && (e != el.lastActive || el.term.SameTerm(e.Record)) {
+		increase = 0 // the second half of a multilock, or a counter that rises at each renewal
 	}
 	if newIdentity && el.term.Identity != "" {
 		increase = max(increase, 1)
 	}
 	el.lastActive, el.observed = e, el.observed+increase
 
-	sign := time.Time{}
-	if seenLive {
-		sign = now
+	old, gapFrom, delay := el.term, el.gapFrom, time.Duration(0)
+	fresh := !e.Renewed.IsZero() && !e.Renewed.Equal(old.Renewed)
+	if fresh {
+		delay = old.clock.delay(now, e.Renewed)
+	}
+	written := time.Time{}
+	// Until a holder's clock is known, a record that seems late may only have a wrong time.
+	if seenLive && (delay == 0 || !newIdentity && !old.clock.sampled.IsZero()) {
+		written = now.Add(-delay)
 	}
 	if e.Identity == "" {
-		if !el.released {
+		if !old.Released {
 			el.endGap(now, e.watch, false)
-			el.released, el.lastRenewal = true, sign
+			el.term.Released, el.term.ReleasedAt, el.gapFrom = true, written, written
 		}
 		return Handover{}, false
 	}
-	handover := Handover{At: now, From: el.term.Holder, To: e.Holder}
-	if handover.Timed = seenLive && increase == 1 && handover.From != "" && !el.lastRenewal.IsZero(); handover.Timed {
-		handover.Gap = now.Sub(el.lastRenewal)
+
+	if increase > 0 || newIdentity || old.Released {
+		el.term = Term{ID: termID(e.Lock, old.Record)}
+	}
+	if seenLive && fresh {
+		el.term.clock.observe(now, e.Renewed)
+	}
+	el.term.Record, el.gapFrom = e.Record, written
+	if el.term.LastRenewal = now.Add(-delay); !seenLive && delay == 0 {
+		el.term.LastRenewal = earlier(e.changed, now)
 	}
 	el.endGap(now, e.watch, seenLive && increase == 1)
-	el.term, el.released, el.lastRenewal = e.Record, false, sign
-	if increase > 0 {
-		el.handovers = slices.Concat(el.handovers[max(0, len(el.handovers)+1-keptHandovers):], []Handover{handover})
+	if increase == 0 {
+		return Handover{}, false
 	}
-	return handover, increase > 0
+
+	handover := Handover{At: now, Old: old, New: el.term, Late: !seenLive}
+	if handover.Timed = !written.IsZero() && increase == 1 && old.Holder != "" && !gapFrom.IsZero(); handover.Timed {
+		handover.Gap = max(0, written.Sub(gapFrom))
+	}
+	el.lastHandover = new(handover)
+	return handover, true
 }
 
 // detach takes a lock away.
@@ -134,7 +143,7 @@ func (el *election) detach(now time.Time, e *entry) {
 		el.goneUntil = now.Add(cmp.Or(e.Duration, defaultDuration))
 		if e.Kind == KindLeaderForLife { // deletion is its release
 			el.endGap(now, e.watch, false)
-			el.lastRenewal = now
+			el.gapFrom = now
 		}
 	}
 	el.locks = slices.DeleteFunc(el.locks, func(other *entry) bool { return other == e })
@@ -146,8 +155,8 @@ func (el *election) state(now time.Time) (State, string) {
 	state, why := Vacant, "The lock does not exist."
 	if active := el.activeLock(now); active != nil {
 		state, why = active.state(now)
-	} else if len(el.locks) > 0 {
-		return Unknown, "The lock cannot be read."
+	} else if unreadable := el.unreadable(); len(unreadable) > 0 {
+		return Unknown, "The lock cannot be read: " + unreadable[0].Unreadable + "."
 	}
 	if state != Vacant {
 		return state, why
@@ -161,6 +170,16 @@ func (el *election) state(now time.Time) (State, string) {
 		return Unknown, "The lock is missing. A live holder would make it again within one lease duration."
 	}
 	return Vacant, why
+}
+
+// unreadable returns the locks that have no record. An object that only shares the name of a lock that could be read is none of them.
+func (el *election) unreadable() (locks []Lock) {
+	for _, e := range el.locks {
+		if e.Unreadable != "" && (!e.OnlyIfExpected || el.lastActive == nil) {
+			locks = append(locks, e.Lock)
+		}
+	}
+	return locks
 }
 
 func (el *election) seenSinceMark(now time.Time) time.Duration {

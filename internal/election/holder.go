@@ -1,6 +1,7 @@
 package election
 
 import (
+	"net"
 	"regexp"
 	"strings"
 )
@@ -21,6 +22,9 @@ const uuidSuffixLength = 37
 func holderOf(identity, lockName string) string {
 	if cut := len(identity) - uuidSuffixLength; cut > 0 && uuidSuffix.MatchString(identity[cut:]) {
 		return identity[:cut]
+	}
+	if name, suffix, _ := strings.Cut(identity, "_"); name != "" && suffix != "" && net.ParseIP(strings.Trim(suffix, "[]")) != nil {
+		return name // a pod's address, as Knative's autoscaler adds
 	}
 	// This runs at every renewal, so a cheap test picks the one pattern that could match.
 	var pattern *regexp.Regexp

@@ -17,7 +17,7 @@ func FromLease(lease *coordinationv1.Lease) (Lock, bool) {
 	lock.Acquired = ptr.Deref(spec.AcquireTime, metav1.MicroTime{}).UTC()
 	lock.Renewed = ptr.Deref(spec.RenewTime, metav1.MicroTime{}).UTC()
 	lock.Transitions, lock.HasTransitions = int64(ptr.Deref(spec.LeaseTransitions, 0)), spec.LeaseTransitions != nil
-	lock.Heartbeat = isHeartbeat(lease)
+	lock.OnlyIfExpected = isHeartbeat(lease)
 	return lock.checked(), true
 }
 

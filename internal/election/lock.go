@@ -32,8 +32,8 @@ type Lock struct {
 	Created time.Time
 	Record
 
-	// Heartbeat marks a Lease that is no election, unless the config expects it.
-	Heartbeat bool
+	// OnlyIfExpected marks an object that is no lock unless the config expects it, such as a heartbeat Lease.
+	OnlyIfExpected bool
 	// Unreadable, unless empty, says why there is no Record.
 	Unreadable string
 }

@@ -13,9 +13,11 @@ const (
 	rememberFor = 10 * time.Minute
 )
 
-// EventHandler is told of what deserves a log line.
+// EventHandler is told of what happens.
 type EventHandler interface {
 	HandedOver(component string, h Handover)
+	// Changed is called when a lock comes or goes, changes hands, runs out or revives, but not for a renewal.
+	Changed()
 	Unreadable(lock Lock)
 	OverLimit(count int, names []string)
 }
@@ -31,6 +33,7 @@ type Machine struct {
 	firstList time.Time // when the Leases were first read
 	blindFrom time.Time // when the Lease watch turned or will turn blind; zero before it first fails or sees
 	blind     time.Duration
+	outages   outages
 }
 
 // NewMachine returns a state with no watch but that of Leases.
@@ -57,6 +60,7 @@ func (s *Machine) Configure(now time.Time, selection Selection, queries map[kube
 		}
 	}
 	s.readmit(now)
+	s.events.Changed()
 	for _, component := range []string{scheduler, controllerManager} {
 		s.electionOf(now, component)
 	}
@@ -82,6 +86,9 @@ func (s *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 		s.updateHealth(now, f, u.Health)
 	}
 	f.health = u.Health
+	if query == leases {
+		s.outages.update(now, before, u.Health, len(u.Changes) > 0)
+	}
 	for _, change := range u.Changes {
 		if change.Gone {
 			s.remove(now, f, change.Key)
@@ -125,7 +132,7 @@ func (s *Machine) blindAt(now time.Time) time.Duration {
 // put takes a lock's new version. before is the watch's health until now.
 func (s *Machine) put(now time.Time, f *watchState, lock Lock, before kube.Health) {
 	e := f.entries[lock.Key]
-	if e != nil && (e.UID != lock.UID || e.Kind != lock.Kind || e.Heartbeat != lock.Heartbeat || (e.Unreadable == "") != (lock.Unreadable == "")) {
+	if e != nil && (e.UID != lock.UID || e.Kind != lock.Kind || e.OnlyIfExpected != lock.OnlyIfExpected || (e.Unreadable == "") != (lock.Unreadable == "")) {
 		s.remove(now, f, lock.Key)
 		e = nil
 	}
@@ -134,11 +141,15 @@ func (s *Machine) put(now time.Time, f *watchState, lock Lock, before kube.Healt
 		e.firstSeen(now)
 		f.entries[lock.Key] = e
 		s.arrive(now, e, before)
+		s.events.Changed()
 		return
 	}
 	old := e.Lock
 	if e.Lock = lock; lock.Record == old.Record {
 		return
+	}
+	if lock.Identity != old.Identity || e.expired || e.unverified {
+		s.events.Changed()
 	}
 	if lock.Identity != "" {
 		e.lastHeld = lock.Record
@@ -172,6 +183,7 @@ func (s *Machine) follow(now time.Time, e *entry, increase int64, seenLive bool)
 func (s *Machine) openGap(now time.Time, el *election) {
 	if state, _ := el.state(now); !el.open && state == Vacant {
 		el.open = !s.starting(now)
+		s.events.Changed()
 	}
 }
 
@@ -189,6 +201,7 @@ func (s *Machine) remove(now time.Time, f *watchState, key kube.Key) {
 	if e := f.entries[key]; e != nil {
 		s.leave(now, e)
 		delete(f.entries, key)
+		s.events.Changed()
 	}
 }
 

@@ -40,7 +40,7 @@ func TestExpiryThenHandover(t *testing.T) {
 	w.pass(2 * time.Second)
 	w.hold("b", 6)
 	w.expect(t, scheduler, Live, "b", 1, 17*time.Second)
-	if got, want := w.of(scheduler).Handovers, []Handover{{w.now, "a", "b", 17 * time.Second, true}}; !slices.Equal(got, want) || len(w.log) != 1 {
+	if got := w.of(scheduler).LastHandover; got.At != w.now || got.Gap != 17*time.Second || !got.Timed || !slices.Equal(w.log, []string{"kube-scheduler: a to b"}) {
 		t.Errorf("got %v, and logged %q", got, w.log)
 	}
 }
@@ -134,7 +134,7 @@ func TestHandoversInABlindSpellAreCountedButNotTimed(t *testing.T) {
 	w.hold("c", 7)
 	w.seeAgain()
 	w.expect(t, scheduler, Live, "c", 2, 0)
-	if h := w.of(scheduler).Handovers; len(h) != 1 || h[0].Timed {
+	if h := w.of(scheduler).LastHandover; len(w.log) != 1 || h.Timed || !h.Late {
 		t.Errorf("got %v", h)
 	}
 }

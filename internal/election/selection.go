@@ -111,7 +111,7 @@ func (r Selection) privileged(key kube.Key) bool {
 }
 
 func (r Selection) wants(lock Lock) bool {
-	if lock.Heartbeat {
+	if lock.OnlyIfExpected {
 		return r.expected[lock.Key]
 	}
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(lock.Key.String()) }

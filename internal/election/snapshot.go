@@ -31,6 +31,7 @@ type Snapshot struct {
 	Time      time.Time
 	Elections []Election // core first, then by name
 	Sources   []kube.SourceStatus
+	Outages   []Outage // oldest first
 	Summary
 }
 
@@ -53,23 +54,23 @@ type Election struct {
 	Lock       *Lock
 	Observed   int64
 	Leaderless time.Duration
-	Handovers  []Handover // oldest first
+	// Term is the present one, or the last. It outlives its lock.
+	Term         Term
+	LastHandover *Handover
+	// Overdue says that the state is unknown only because an old record has not been watched for long enough.
+	Overdue bool
 }
 
 // Snapshot judges every election at the given time.
 func (s *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
-	snapshot := Snapshot{Time: now, Summary: Summary{OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}}
+	snapshot := Snapshot{Time: now, Outages: s.outages.list, Summary: Summary{OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}}
 	starting := s.starting(now)
 	for query, f := range s.watches {
 		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: f.health})
 	}
 	snapshot.Elections = make([]Election, 0, len(s.elections))
 	for _, el := range s.elections {
-		for _, e := range el.locks {
-			if e.Unreadable != "" {
-				snapshot.Unreadable = append(snapshot.Unreadable, e.Lock)
-			}
-		}
+		snapshot.Unreadable = append(snapshot.Unreadable, el.unreadable()...)
 		if evaluated, shown := s.evaluate(now, el, participation(el.component), starting); shown {
 			snapshot.Elections = append(snapshot.Elections, evaluated)
 		}
@@ -82,12 +83,12 @@ func (s *Machine) Snapshot(now time.Time, participation func(component string) P
 }
 
 func (s *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
-	evaluated := Election{Component: el.component, Expected: s.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Handovers: el.handovers}
+	evaluated := Election{Component: el.component, Expected: s.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Term: el.term, LastHandover: el.lastHandover}
 	evaluated.State, evaluated.Why = el.state(now)
 	if e := el.activeLock(now); e != nil {
 		lock := e.Lock
 		lock.Identity, lock.Holder, lock.Renewed = e.lastHeld.Identity, e.lastHeld.Holder, e.renewed()
-		evaluated.Lock = &lock
+		evaluated.Lock, evaluated.Overdue = &lock, evaluated.State == Unknown && e.unverified && e.watch.health.Up(now)
 	} else if !s.missed(el, participation) {
 		return Election{}, false
 	} else if !s.wouldSee(now, el) {

@@ -21,11 +21,17 @@ type Tracker struct {
 	watches map[kube.Query]context.CancelFunc
 }
 
+// Hooks are EventHandler's methods of the same names. They run under the tracker's mutex, so they must not block or call it.
+type Hooks struct {
+	HandedOver func(component string, h Handover)
+	Changed    func()
+}
+
 // NewTracker returns a tracker that watches nothing until it is configured.
-func NewTracker(client *kube.Client, logger *slog.Logger) *Tracker {
+func NewTracker(client *kube.Client, hooks Hooks, logger *slog.Logger) *Tracker {
 	t := &Tracker{
 		client:  client,
-		machine: NewMachine(time.Now(), eventLogger{logger}, NewSelection(config.Elections{}, "")),
+		machine: NewMachine(time.Now(), eventLogger{hooks, logger}, NewSelection(config.Elections{}, "")),
 		watches: map[kube.Query]context.CancelFunc{},
 	}
 	t.owners = &ownerReader{tracker: t, wake: make(chan struct{}, 1)}
@@ -107,15 +113,14 @@ func (s sink) CheckPolicy() kube.CheckPolicy {
 	return s.tracker.machine.CheckPolicy(s.query)
 }
 
-type eventLogger struct{ logger *slog.Logger }
-
-func (j eventLogger) HandedOver(component string, h Handover) {
-	gap := "unknown"
-	if h.Timed {
-		gap = h.Gap.Round(time.Millisecond).String()
-	}
-	j.logger.Info("Leader changed", "component", component, "from", h.From, "to", h.To, "gap", gap)
+type eventLogger struct {
+	hooks  Hooks
+	logger *slog.Logger
 }
+
+func (j eventLogger) HandedOver(component string, h Handover) { j.hooks.HandedOver(component, h) }
+
+func (j eventLogger) Changed() { j.hooks.Changed() }
 
 func (j eventLogger) Unreadable(lock Lock) {
 	j.logger.Warn("Ignoring an unreadable lock", "kind", lock.Kind, "lock", lock.Key.String(), "reason", lock.Unreadable)

@@ -47,8 +47,9 @@ func newWorld(cfg config.Elections) *world {
 }
 
 func (w *world) HandedOver(component string, h Handover) {
-	w.log = append(w.log, component+": "+h.From+" to "+h.To)
+	w.log = append(w.log, component+": "+h.Old.Holder+" to "+h.New.Holder)
 }
+func (w *world) Changed()                    {}
 func (w *world) Unreadable(lock Lock)        { w.log = append(w.log, "unreadable "+lock.Key.Name) }
 func (w *world) OverLimit(n int, _ []string) { w.log = append(w.log, "over by "+strconv.Itoa(n)) }
 

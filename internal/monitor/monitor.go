@@ -42,7 +42,7 @@ type Monitor struct {
 func New(client *kube.Client, options Options, logger *slog.Logger) *Monitor {
 	return &Monitor{
 		client:     client,
-		elections:  election.NewTracker(client, logger),
+		elections:  election.NewTracker(client, election.Hooks{HandedOver: func(string, election.Handover) {}, Changed: func() {}}, logger),
 		discoverer: targets.New(client, options.Discovery, logger),
 		autoscaler: autoscaler.NewWatcher(client, logger),
 		etcd:       newEtcdMonitor(options.Discovery, logger, nil),
@@ -94,8 +94,8 @@ func (m *Monitor) view() (view.View, []kube.SourceStatus) {
 			t, _ := v.Discovery.Holder(e.Component, e.Lock.Holder)
 			joined.Holder = view.Holder{Name: e.Lock.Holder, Namespace: t.Namespace, Pod: t.Pod, Node: t.Node, Instance: t.Instance}
 		}
-		for _, h := range slices.Backward(e.Handovers) {
-			handover := history.Handover{Component: e.Component, Time: h.At.UTC(), From: h.From, To: h.To, Cause: "unknown", Final: true}
+		if h := e.LastHandover; h != nil {
+			handover := history.Handover{Component: e.Component, Time: h.At.UTC(), From: h.Old.Holder, To: h.New.Holder, Cause: "unknown", Final: true}
 			if h.Timed {
 				handover.GapSeconds = new(h.Gap.Seconds())
 			}
