@@ -57,6 +57,9 @@ var (
 	Routes    = []string{RouteDirect, RouteRelay, RouteAPIServer, RouteNone}
 )
 
+// IsKnown reports whether the name is one of All.
+func IsKnown(name string) bool { return slices.Contains(All, name) }
+
 // IsCore reports whether a cluster cannot work without the component's leader.
 func IsCore(name string) bool { return slices.Contains(Core, name) }
 

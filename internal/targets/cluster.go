@@ -4,14 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	promconfig "github.com/prometheus/common/config"
+
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 )
 
 // cluster is all the evidence at one moment.
 type cluster struct {
-	family  string
-	config  config.Exporter
-	probing bool
+	family      string
+	config      config.Exporter
+	probing     bool
+	preferRelay bool
+	relayTLS    promconfig.TLSConfig
 
 	nodes     []*node // with a role, or else all that are known; by name
 	others    []*node // known, but not to be trusted; by name

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	promconfig "github.com/prometheus/common/config"
+
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
@@ -28,6 +30,9 @@ type Options struct {
 	IPFamily       string // ipv4, ipv6, or empty for each Node's first address
 	RelayNamespace string // empty for the client's own
 	File           string // where to keep the list across restarts; empty for nowhere
+	PreferRelay    bool   // send every target that a relay announces through it
+	// RelayTLS is how to dial the relays that are pods. With no CA and no server name, any certificate is accepted.
+	RelayTLS promconfig.TLSConfig
 }
 
 // Discoverer keeps the list of targets, and serves it as HTTP SD.
@@ -36,18 +41,21 @@ type Discoverer struct {
 	options Options
 	logger  *slog.Logger
 
-	changed  chan struct{}
-	config   atomic.Pointer[config.Exporter]
-	snapshot atomic.Pointer[Snapshot]
-	file     *savedList
-	past     memory // only Run touches it
+	changed   chan struct{}
+	config    atomic.Pointer[config.Exporter]
+	snapshot  atomic.Pointer[Snapshot]
+	operators atomic.Pointer[[]Operator]
+	file      *savedList
+	past      memory // only Run touches it
 }
 
 // New returns a Discoverer that serves the saved list, if there is one, until it has run.
 func New(client *kube.Client, options Options, logger *slog.Logger) *Discoverer {
 	options.RelayNamespace = cmp.Or(options.RelayNamespace, client.Namespace)
+	options.RelayTLS.InsecureSkipVerify = options.RelayTLS.CAFile == "" && options.RelayTLS.ServerName == ""
 	d := &Discoverer{client: client, options: options, logger: logger, changed: make(chan struct{}, 1)}
 	d.config.Store(&config.Exporter{})
+	d.SetOperators(nil)
 	d.file = &savedList{path: options.File, logger: logger}
 	saved := d.file.load()
 	d.past = recall(saved)
@@ -98,7 +106,7 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 		case r.forbidden != nil:
 			next.refusal = r.forbidden
 		default:
-			if found.distribution.name != next.Distribution {
+			if found.distribution.name != next.Distribution && hooks.Detected != nil {
 				hooks.Detected(found.distribution.name)
 			}
 			d.past = found.memory
@@ -111,7 +119,9 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 		next.setStatus(c)
 		next.sources = slices.Concat(r.sources, d.file.sources())
 		d.snapshot.Store(&next)
-		hooks.Changed(&next)
+		if hooks.Changed != nil {
+			hooks.Changed(&next)
+		}
 
 		select {
 		case <-ctx.Done():

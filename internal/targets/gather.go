@@ -17,7 +17,7 @@ const maxNamedNodes = 50
 
 // gather reads every cache into one picture of the cluster. What it finds decides what else it reads.
 func (d *Discoverer) gather(r *readers, cfg config.Exporter) *cluster {
-	c := &cluster{family: d.options.IPFamily, config: cfg, probing: d.options.Probe, kubelets: d.options.Kubelets}
+	c := &cluster{family: d.options.IPFamily, config: cfg, probing: d.options.Probe, kubelets: d.options.Kubelets, preferRelay: d.options.PreferRelay, relayTLS: d.options.RelayTLS}
 	nodes := gatherNodes(r, c)
 	for _, q := range podQueries(c.distribution().name == openShift) {
 		for _, p := range watch(r, "pods", q, reducePod) {

@@ -1,91 +1,89 @@
 package targets
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 )
 
 // ServeHTTP answers Prometheus' HTTP SD. Any answer but 200 leaves its targets as they are.
 func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	snapshot := d.Snapshot()
-	f, err := parseFilter(r.URL.RawQuery)
-	isKubelet := func(t Target) bool { return t.Component == kubelet }
-	switch {
-	case err != nil:
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	case slices.Contains(f.components, kubelet) && !d.options.Kubelets && !slices.ContainsFunc(snapshot.Targets, isKubelet):
-		http.Error(w, "component kubelet needs the flag --discovery.kubelet", http.StatusBadRequest)
-	case snapshot.Synced || snapshot.Saved:
-		w.Header().Set("Content-Type", "application/json")
-		_ = writeGroups(w, snapshot.Targets, f.keeps) // it fails only if the client has gone
-	case snapshot.refusal != nil:
-		http.Error(w, "no list of targets: "+snapshot.refusal.Error()+"; the status page has the rule to add", http.StatusServiceUnavailable)
-	default:
-		http.Error(w, "no list of targets yet: still reading the cluster; the status page says from where", http.StatusServiceUnavailable)
-	}
-}
-
-type filter struct{ components, auths []string }
-
-func parseFilter(rawQuery string) (f filter, err error) {
-	query, err := url.ParseQuery(rawQuery)
+	snapshot, operators := d.Snapshot(), *d.operators.Load()
+	filter, err := d.filterOf(r, snapshot, operators)
 	if err != nil {
-		return f, fmt.Errorf("%w; the valid parameters are component and auth", err)
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
 	}
-	for name := range query {
-		if name != "component" && name != "auth" {
-			return f, fmt.Errorf("unknown parameter %q; the valid ones are component and auth", name)
-		}
+	list, err := d.listFor(filter, snapshot, operators)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
 	}
-	if f.components, err = choices(query, "component", components); err != nil {
-		return f, err
-	}
-	if f.components == nil {
-		f.components = defaultComponents
-	}
-	f.auths, err = choices(query, "auth", auths)
-	return f, err
+	w.Header().Set("Content-Type", "application/json")
+	_ = writeGroups(w, list, filter.Keeps) // it fails only if the client has gone
 }
 
-func choices(query url.Values, name string, valid []string) (chosen []string, err error) {
-	for _, list := range query[name] {
-		for value := range strings.SplitSeq(list, ",") {
-			if value = strings.TrimSpace(value); !slices.Contains(valid, value) {
-				return nil, fmt.Errorf("unknown %s %q; the valid ones are %s", name, value, strings.Join(valid, ", "))
-			}
-			chosen = append(chosen, value)
+func (d *Discoverer) filterOf(r *http.Request, snapshot *Snapshot, operators []Operator) (Filter, error) {
+	var names []string
+	for _, operator := range operators {
+		if !component.IsKnown(operator.Component) {
+			names = append(names, operator.Component)
 		}
 	}
-	return chosen, nil
+	filter, err := parseFilter(r.URL.RawQuery, names)
+	if err != nil {
+		return filter, err
+	}
+	isKubelet := func(t Target) bool { return t.Component == component.Kubelet }
+	if slices.Contains(filter.Components, component.Kubelet) && !d.options.Kubelets && !slices.ContainsFunc(snapshot.Targets, isKubelet) {
+		return filter, errors.New("component kubelet needs the flag --discovery.kubelet")
+	}
+	return filter, filter.Validate(names...)
 }
 
-func (f filter) keeps(t Target) bool {
-	return slices.Contains(f.components, t.Component) && (f.auths == nil || (t.Route != routeNone && slices.Contains(f.auths, t.Auth)))
+// listFor returns the targets that a filter chooses from, or why that list would be incomplete.
+func (d *Discoverer) listFor(filter Filter, snapshot *Snapshot, operators []Operator) ([]Target, error) {
+	switch {
+	case snapshot.Synced || snapshot.Saved || filter.onlyOperators():
+	case snapshot.refusal != nil:
+		return nil, fmt.Errorf("no list of targets: %w; the status page has the rule to add", snapshot.refusal)
+	default:
+		return nil, errors.New("no list of targets yet: still reading the cluster; the status page says from where")
+	}
+	list := slices.Clip(snapshot.Targets)
+	for _, operator := range operators {
+		switch {
+		case !slices.Contains(filter.Components, operator.Component):
+		case operator.Unread && !component.IsKnown(operator.Component):
+			return nil, fmt.Errorf("no list of targets: the pods of %s have not been read; the status page says why", operator.Component)
+		default:
+			list = append(list, d.operatorTargets(operator, snapshot)...)
+		}
+	}
+	return list, nil
 }
 
 // writeGroups streams one group for each target, as HTTP SD and file SD both take them.
 func writeGroups(w io.Writer, targets []Target, keep func(Target) bool) error {
-	encoder, separator := json.NewEncoder(w), ""
-	if _, err := io.WriteString(w, "["); err != nil {
-		return err
-	}
+	buffer := bufio.NewWriter(w) // it keeps its first error for Encode and Flush
+	encoder, separator := json.NewEncoder(buffer), ""
+	_, _ = buffer.WriteString("[")
 	for _, t := range targets {
 		if !keep(t) {
 			continue
 		}
-		if _, err := io.WriteString(w, separator); err != nil {
-			return err
-		}
-		if err := encoder.Encode(t.group()); err != nil {
+		_, _ = buffer.WriteString(separator)
+		if err := encoder.Encode(t.Group()); err != nil {
 			return err
 		}
 		separator = ","
 	}
-	_, err := io.WriteString(w, "]\n")
-	return err
+	_, _ = buffer.WriteString("]\n")
+	return buffer.Flush()
 }

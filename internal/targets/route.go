@@ -115,6 +115,9 @@ func (s *survey) preferredWays(m *member) (ways []way) {
 			ways = append(ways, s.direct(m, l))
 		}
 	}
+	if s.preferRelay && len(m.relays) > 0 {
+		ways = nil
+	}
 	for _, r := range m.relays {
 		w := way{routeRelay, r.auth, schemeHTTPS, r.relay.address.String(), r.path, r.relay.err, r.relay.err != nil}
 		if w.err == nil && r.failing {

@@ -101,7 +101,7 @@ func (s *survey) fromRelays() {
 		if s.trusts(p.nodeName) {
 			n := cmp.Or(findNode(s.nodes, p.nodeName), &node{name: p.nodeName})
 			address := endpoint{cmp.Or(pickIP(n.internalIPs, s.family), pickIP(p.ips, s.family)), p.port}
-			s.addRelay(&member{instance: address, node: n, pod: p.key.Name, namespace: p.key.Namespace, source: sourcePod, evidence: "pod " + p.key.String()}, selfSigned)
+			s.addRelay(&member{instance: address, node: n, pod: p.key.Name, namespace: p.key.Namespace, source: sourcePod, evidence: "pod " + p.key.String()}, s.relayTLS)
 		}
 	}
 	for _, entry := range s.config.Relays {

@@ -190,7 +190,7 @@ func TestConfiguredTargets(t *testing.T) {
 		"kube-etcd .2:1 direct none http://.2:1",
 		"kube-etcd .2:2 direct none http://.2:2",
 		"kube-etcd-events .3:1 direct none http://.3:1")
-	if labels := f.last.targets[1].group().Labels; labels["zone"] != "" || labels[metaPrefix+"label_zone"] != "a" || len(f.last.notes) != 3 {
+	if labels := f.last.targets[1].Group().Labels; labels["zone"] != "" || labels[metaPrefix+"label_zone"] != "a" || len(f.last.notes) != 3 {
 		t.Errorf("got %v, and notes %v", labels, f.last.notes)
 	}
 }

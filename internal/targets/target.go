@@ -33,7 +33,8 @@ const (
 	relay                  = "relay"
 	kubelet                = "kubelet"
 
-	etcdJob = "kube-etcd"
+	etcdJob         = "kube-etcd"
+	sourceCandidate = "candidate"
 
 	routeDirect    = "direct"
 	routeRelay     = "relay"
@@ -116,7 +117,8 @@ func compareTargets(a, b Target) int {
 	return cmp.Or(cmp.Compare(a.Job, b.Job), cmp.Compare(a.Instance, b.Instance))
 }
 
-func (t Target) group() *targetgroup.Group {
+// Group returns the target as Prometheus takes it.
+func (t Target) Group() *targetgroup.Group {
 	labels := model.LabelSet{
 		model.JobLabel:                 model.LabelValue(t.Job),
 		model.InstanceLabel:            model.LabelValue(t.Instance),
@@ -132,10 +134,13 @@ func (t Target) group() *targetgroup.Group {
 		metaPrefix + "auth":            model.LabelValue(t.Auth),
 		metaPrefix + "problem":         model.LabelValue(t.Problem),
 	}
+	if t.Source == sourceCandidate {
+		labels[metaPrefix+"namespace"] = model.LabelValue(t.Namespace)
+	}
 	for name, value := range t.userLabels {
 		labels[model.LabelName(metaPrefix+"label_"+name)] = model.LabelValue(value)
 	}
-	return &targetgroup.Group{Targets: []model.LabelSet{{model.AddressLabel: model.LabelValue(t.Address)}}, Labels: labels}
+	return &targetgroup.Group{Source: t.Job + "/" + t.Instance, Targets: []model.LabelSet{{model.AddressLabel: model.LabelValue(t.Address)}}, Labels: labels}
 }
 
 // fromGroup is the reverse of group. It checks nothing.
@@ -173,6 +178,13 @@ func (t Target) validate() error {
 	switch {
 	case !slices.Contains(components, t.Component) || !slices.Contains(routes, t.Route) || !slices.Contains(auths, t.Auth) || t.Job == "" || t.Instance == "":
 		return errors.New("it lacks this program's labels")
+	default:
+		return t.validateURL()
+	}
+}
+
+func (t Target) validateURL() error {
+	switch {
 	case t.Scheme != schemeHTTPS && (t.Scheme != schemeHTTP || t.Auth != authNone):
 		return fmt.Errorf("auth %s cannot go with scheme %q", t.Auth, t.Scheme)
 	case !strings.HasPrefix(t.Path, "/"):

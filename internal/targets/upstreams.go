@@ -11,6 +11,9 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
 )
 
+// SourceDefaultPort marks an Upstream that is only a guess.
+const SourceDefaultPort = "default-port"
+
 // Upstream is something that the relay on a Node can serve.
 type Upstream struct {
 	Component, Job, Instance string

@@ -1,0 +1,82 @@
+// Package discovery finds every scheduler, controller-manager and etcd member of a Kubernetes cluster,
+// and chooses how each can be scraped.
+//
+// [SDConfig] plugs that into Prometheus' discovery manager. [NewForConfig] returns a [Discoverer],
+// which gives the list as a [Snapshot] and serves it as Prometheus HTTP SD.
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+)
+
+// Options are the settings that do not change while a Discoverer runs. The zero value dials only the API server.
+type Options struct {
+	// Probe also dials the targets and the relays. Without it, no target gets a relay's route, or is found unreachable.
+	Probe bool `yaml:"probe,omitempty"`
+	// Kubelets lists every Node's kubelet.
+	Kubelets bool `yaml:"kubelets,omitempty"`
+	// IPFamily is ipv4, ipv6, or empty for each Node's first address.
+	IPFamily string `yaml:"ip_family,omitempty"`
+	// RelayNamespace is where the relay's pods run. If it is empty, SDConfig takes its own
+	// pod's or the kubeconfig's namespace, and NewForConfig takes the namespace default.
+	RelayNamespace string `yaml:"relay_namespace,omitempty"`
+	// File keeps the list across restarts, unless it is empty.
+	File string `yaml:"file,omitempty"`
+}
+
+// Discoverer keeps the list of targets, and serves it as HTTP SD. For Prometheus' interface of that name, see [SDConfig].
+type Discoverer struct{ inner *targets.Discoverer }
+
+// NewForConfig returns a Discoverer for a cluster. It dials nothing before Run. The logger may be nil.
+func NewForConfig(cfg *rest.Config, options Options, logger *slog.Logger) (*Discoverer, error) {
+	if cfg == nil {
+		return nil, errors.New("the rest.Config is nil; load one from a kubeconfig, or with rest.InClusterConfig")
+	}
+	if options.IPFamily != "" && options.IPFamily != "ipv4" && options.IPFamily != "ipv6" {
+		return nil, fmt.Errorf("IPFamily is %q; use ipv4 or ipv6, or leave it empty", options.IPFamily)
+	}
+	logger = cmp.Or(logger, slog.New(slog.DiscardHandler))
+	client, err := kube.NewForConfig(cfg, metav1.NamespaceDefault, logger)
+	if err != nil {
+		return nil, err
+	}
+	return New(client, options, logger), nil
+}
+
+// New returns a Discoverer that serves the saved list, if there is one, until it has run.
+//
+// Deprecated: Other modules cannot make its client. Use [NewForConfig].
+func New(client *kube.Client, options Options, logger *slog.Logger) *Discoverer {
+	return &Discoverer{targets.New(client, targets.Options{
+		Probe: options.Probe, Kubelets: options.Kubelets, IPFamily: options.IPFamily, RelayNamespace: options.RelayNamespace, File: options.File,
+	}, logger)}
+}
+
+// Configure replaces the config.
+//
+// Deprecated: Other modules cannot make its argument. Add further targets with Prometheus' own mechanisms.
+func (d *Discoverer) Configure(cfg config.Exporter) { d.inner.Configure(cfg) }
+
+// Run discovers until the context ends. Unless detected is nil, Run calls it, from one goroutine,
+// with the distribution's name before each result that has a new one.
+func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)) {
+	d.inner.Run(ctx, targets.Hooks{Detected: detected})
+}
+
+// ServeHTTP answers Prometheus' HTTP SD. Any answer but 200 leaves its targets as they are.
+func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) { d.inner.ServeHTTP(w, r) }
+
+// Snapshot returns the last result. It never changes.
+func (d *Discoverer) Snapshot() *Snapshot { return snapshotOf(d.inner.Snapshot()) }
