@@ -31,7 +31,7 @@ type EtcdAccess struct {
 func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 	var upstreams []Upstream
 	for _, u := range targets.Upstreams(host, pods) {
-		if u.Source == targets.SourceDefaultPort { // only the relay can tell whether anything runs there
+		if u.Guessed { // only the relay can tell whether anything runs there
 			continue
 		}
 		upstream := Upstream{Component: u.Component, Job: u.Job, Instance: u.Instance, Source: u.Source, MetricsURL: u.MetricsURL, Auth: u.Auth}

@@ -13,13 +13,13 @@ import (
 func discoveryFlags(cmd *kingpin.CmdClause) *targets.Options {
 	var options targets.Options
 	cmd.Flag("discovery.kubelet", "Also list kubelets, for /sd?component=kubelet. This watches every Node.").BoolVar(&options.Kubelets)
-	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. Default: its first.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
-	cmd.Flag("relay.namespace", "Namespace of the relay's pods. Default: this pod's own, else the context's.").PlaceHolder("NAME").StringVar(&options.RelayNamespace)
+	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. By default it is the Node's first address.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
+	cmd.Flag("relay.namespace", "Namespace of the relay's pods. By default serve uses its own pod's or the context's namespace, and the other commands also try control-plane-exporter.").PlaceHolder("NAME").StringVar(&options.RelayNamespace)
 	cmd.Flag("discovery.prefer-relay", "Scrape every target that a relay serves through that relay, even if it can be reached directly.").BoolVar(&options.PreferRelay)
 
 	tls := &options.RelayTLS
-	cmd.Flag("relay.tls.ca-file", "CA that signed the certificates of the relay's pods. Default: accept any certificate.").PlaceHolder("FILE").StringVar(&tls.CAFile)
-	cmd.Flag("relay.tls.server-name", "Name in the certificates of the relay's pods. Default: each pod's IP address.").PlaceHolder("NAME").StringVar(&tls.ServerName)
+	cmd.Flag("relay.tls.ca-file", "CA that signed the certificates of the relay's pods. By default any certificate is accepted.").PlaceHolder("FILE").StringVar(&tls.CAFile)
+	cmd.Flag("relay.tls.server-name", "Name in the certificates of the relay's pods. By default it is each pod's IP address.").PlaceHolder("NAME").StringVar(&tls.ServerName)
 	cmd.Flag("relay.tls.cert-file", "Client certificate to show to the relay's pods.").PlaceHolder("FILE").StringVar(&tls.CertFile)
 	cmd.Flag("relay.tls.key-file", "Key of that client certificate.").PlaceHolder("FILE").StringVar(&tls.KeyFile)
 	cmd.Action(func(*kingpin.ParseContext) error {

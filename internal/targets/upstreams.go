@@ -11,8 +11,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cmdline"
 )
 
-// SourceDefaultPort marks an Upstream that is only a guess.
-const SourceDefaultPort = "default-port"
+// RelayLabels selects the relay's pods.
+const RelayLabels = relayLabels
 
 // Upstream is something that the relay on a Node can serve.
 type Upstream struct {
@@ -24,6 +24,8 @@ type Upstream struct {
 	MetricsURL string
 	Auth       string
 	Etcd       *EtcdAccess // nil for other components
+	// Guessed says that this is only a default port, where nothing may ever listen.
+	Guessed bool
 }
 
 // EtcdAccess is how to ask etcd for its members.
