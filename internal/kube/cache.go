@@ -20,7 +20,7 @@ type Cache[T any] struct {
 }
 
 // NewCache returns an empty cache. It calls changed, which must not block, when
-// an item differs or the reader's state does.
+// an item changes, or the reader syncs, fails or recovers.
 func NewCache[T any](changed func()) *Cache[T] {
 	return &Cache[T]{changed: changed, items: map[Key]T{}}
 }
@@ -49,7 +49,7 @@ func (c *Cache[T]) Apply(u Update[T]) {
 // CheckPolicy implements Sink.
 func (c *Cache[T]) CheckPolicy() CheckPolicy { return CheckPolicy{} }
 
-// Read returns the items, by namespace and name, and how well they are seen.
+// Read returns the items, by namespace and name, and the health of their reader.
 func (c *Cache[T]) Read() ([]T, Health) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -60,7 +60,7 @@ func (c *Cache[T]) Read() ([]T, Health) {
 	return items, c.health
 }
 
-// Health returns how well the items are seen.
+// Health returns the health of the reader.
 func (c *Cache[T]) Health() Health {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -75,20 +75,21 @@ func (k Key) Compare(other Key) int {
 // Poll keeps one item in the cache for what cannot be watched. It fetches once a
 // minute, and sooner after a failure. fetch reports false where there is no such thing.
 func Poll[T any](ctx context.Context, c *Client, fetch func(context.Context) (T, bool, error), cache *Cache[T]) {
-	var pause time.Duration
+	var retries backoff
 	for {
 		started, recovery := time.Now(), c.recovery()
 		fetchCtx, cancel := context.WithTimeout(ctx, slowTimeout)
 		value, found, err := fetch(fetchCtx)
 		cancel()
+		pause := slowInterval
 		if err == nil {
 			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Health: cache.Health().Succeeded(started, slowInterval)})
-			pause = 0
+			retries = 0
 		} else {
 			cache.Apply(Update[T]{Health: cache.Health().Failed(time.Now(), err)})
-			pause = backOff(pause, false)
+			pause = retries.next(err, false)
 		}
-		if !sleep(ctx, cmp.Or(pause, slowInterval), recovery) {
+		if !sleep(ctx, retryAfter(err), pause, recovery) {
 			return
 		}
 	}

@@ -3,184 +3,138 @@ package kube
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-const (
-	// catchUp is how long the stream may trail a consistent read.
-	catchUp = time.Second
-	// confirmSpacing makes one list serve expiries that fall close together.
-	confirmSpacing = time.Second
-	// maxSingleReads bounds how many objects are read one by one when lists cannot be trusted.
-	maxSingleReads = 100
-)
-
-var (
-	errDisagrees  = errors.New("the watch disagrees with a consistent read")
-	errStaleCache = errors.New("the API server's cache disagrees with etcd; after restoring etcd, restart the API servers")
-)
+var errDiverged = errors.New("the watch disagrees with a consistent read")
 
 // check is a consistent read that the stream must agree with.
-//
-// Events come in order, so one object that changes often, the canary, vouches
-// for all. Where nothing changes, or an expiry needs proof, it takes a list.
-type check struct {
-	started time.Time
-	timeout time.Duration
-	whole   bool // it covers every object
+type check[T any] struct {
+	// The plan.
+	started  time.Time
+	timeout  time.Duration
+	get      []Key
+	list     bool
+	reread   map[Key]bool   // the sink wants these objects
+	position uint64         // the stream's, at the start
+	known    map[Key]uint64 // the stream's versions then, of the objects that the read covers
 
-	canary              Key
-	canaryWas, canaryIs uint64 // in the stream at the start, and as read; 0 if absent
-
-	needsList bool
-	streamWas uint64
-	listed    map[Key]uint64
-	listedAt  uint64
-
-	err error
+	// The result.
+	highest  uint64 // of the versions read
+	missing  []Key  // known objects that the read did not find
+	objects  []versioned[T]
+	pages    int
+	latency  time.Duration
+	err      error
+	deadline time.Time // for the stream to catch up
 }
 
-// untilCheck returns how long to wait before asking again. Zero or less means that a check is due.
-func (w *watcher[O, T]) untilCheck() time.Duration {
-	w.policy = w.sink.CheckPolicy()
-	if !w.policy.Fast { // the last check was a close one if the last lock has just gone, and then lapses sooner
-		return min(time.Until(w.health.LastCheck.Add(w.interval())), time.Until(w.health.ValidUntil.Add(-margin)))
-	}
-	wait := time.Until(w.health.LastCheck.Add(fastInterval))
-	if !w.policy.ConfirmAt.IsZero() {
-		wait = min(wait, max(time.Until(w.policy.ConfirmAt), time.Until(w.health.LastFullList.Add(confirmSpacing))))
-	}
-	return min(wait, fastInterval/2) // a new lock may expire before the next check
+type versioned[T any] struct {
+	Change[T]
+	version uint64
 }
 
-func (w *watcher[O, T]) planCheck() check {
-	c := check{started: time.Now(), timeout: w.timeout(), streamWas: w.version}
-	if w.policy.Fast && !w.listsOnly {
-		c.canary, c.canaryWas = w.newest, w.versions[w.newest]
-	}
-	hasCanary := c.canaryWas != 0
-	expiring := !w.policy.ConfirmAt.IsZero() && !w.policy.ConfirmAt.After(c.started)
-	c.whole = !hasCanary || !w.heard || expiring || w.query.Name != ""
-	c.needsList = c.whole && (!hasCanary || w.query.Name == "")
-	w.heard = false
-	return c
-}
-
-// read runs beside the session, so it touches none of the watcher's state.
-func (w *watcher[O, T]) read(ctx context.Context, c check) check {
-	if c.canaryWas != 0 {
-		var object O
-		var found bool
-		if object, found, c.err = w.get(ctx, c.canary); c.err != nil {
-			return c
+// read runs beside the stream, so it changes nothing but the check.
+func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
+	found, diverged := map[Key]bool{}, false
+	visit := func(object metav1.Object) {
+		key, version := keyOf(object), Version(object)
+		k.highest = max(k.highest, version)
+		// The stream had passed this write, and should have shown it as the object's last.
+		diverged = diverged || version <= k.position && version != k.known[key]
+		if whole, ok := object.(O); ok && k.reread[key] && !found[key] {
+			k.objects = append(k.objects, versioned[T]{w.change(whole), version})
 		}
-		if found {
-			c.canaryIs = Version(object)
+		found[key] = true
+	}
+	if err := w.getAll(ctx, k.get, k.timeout, func(object O) { visit(object) }); err != nil {
+		return err
+	}
+	k.latency = time.Since(k.started)
+	for _, key := range k.get {
+		if !found[key] { // whatever the list says, since that may come from a stale cache
+			k.missing, found[key] = append(k.missing, key), true
 		}
 	}
-	if c.needsList {
-		c.listed = map[Key]uint64{}
-		c.listedAt, c.err = list(ctx, w.client, w.query, c.timeout, func(o O) { c.listed[keyOf(o)] = Version(o) })
+	if k.list {
+		l := lister{client: w.client, query: w.query, timeout: k.timeout, metadataOnly: len(k.reread) <= maxRereads}
+		listedAt, err := list(ctx, &l, visit)
+		if k.pages = l.pages; err != nil {
+			return err
+		}
+		if len(k.get) == 0 {
+			k.latency = time.Since(k.started) / time.Duration(l.pages)
+		}
+		diverged = diverged || listedAt < k.position // etcd was restored
+		for key := range k.known {
+			if !found[key] {
+				k.missing = append(k.missing, key)
+			}
+		}
 	}
-	rewound := (c.canaryIs != 0 && c.canaryIs < c.canaryWas) || (c.needsList && c.listedAt < c.streamWas)
-	if c.err == nil && rewound {
-		c.err = errDisagrees
+	if diverged {
+		return errDiverged
 	}
-	return c
+	return nil
 }
 
-// agrees reports whether the stream has reached what the check read.
-func (w *watcher[O, T]) agrees(c *check) bool {
-	if version, present := w.versions[c.canary]; present && c.canaryWas != 0 {
-		if version < c.canaryIs || (c.canaryIs == 0 && version == c.canaryWas) {
+// reachedBy reports whether a stream has shown all that the check read.
+func (k *check[T]) reachedBy(position uint64, versions map[Key]uint64) bool {
+	for _, key := range k.missing {
+		if version, present := versions[key]; present && version == k.known[key] {
 			return false
 		}
 	}
-	return !c.needsList || w.version > max(c.listedAt, c.streamWas) || maps.Equal(w.versions, c.listed)
+	return position >= k.highest
 }
 
-// relist replaces all that is known, and tells the sink of the differences alone.
-func (w *watcher[O, T]) relist(ctx context.Context) error {
-	started := time.Now()
-	versions, changes := map[Key]uint64{}, []Change[T](nil)
-	visit := func(o O) {
-		key := keyOf(o)
-		if versions[key] = Version(o); versions[key] != w.versions[key] {
-			changes = append(changes, w.change(o))
+// getAll visits those of the objects that exist.
+func (w *watcher[O, T]) getAll(ctx context.Context, keys []Key, timeout time.Duration, visit func(O)) error {
+	for len(keys) > 0 {
+		batch := keys[:min(len(keys), maxRereads+1)]
+		objects, found := make([]O, len(batch)), make([]bool, len(batch))
+		var group errgroup.Group
+		for i, key := range batch {
+			group.Go(func() (err error) {
+				objects[i], found[i], err = w.get(ctx, key, timeout)
+				return err
+			})
 		}
-	}
-	version, err := list(ctx, w.client, w.query, w.timeout(), visit)
-	if err == nil && w.policy.Fast {
-		err = w.verify(ctx, versions, version)
-	}
-	if errors.Is(err, errStaleCache) && len(versions) <= maxSingleReads {
-		listed := versions
-		versions, changes = map[Key]uint64{}, nil
-		err = w.getEach(ctx, listed, visit)
-	}
-	if err != nil {
-		return err
-	}
-	for key := range w.versions {
-		if _, ok := versions[key]; !ok {
-			changes = append(changes, Change[T]{Key: key, Gone: true})
-		}
-	}
-	w.versions, w.version, w.newest, w.heard = versions, version, newest(versions), false
-	w.succeeded(started, true, changes)
-	return nil
-}
-
-// verify compares a list's newest object with etcd. An API server that lived
-// through a restore of etcd answers even consistent lists from its old cache.
-func (w *watcher[O, T]) verify(ctx context.Context, versions map[Key]uint64, listedAt uint64) error {
-	if len(versions) == 0 {
-		return nil
-	}
-	key := newest(versions)
-	object, found, err := w.get(ctx, key)
-	if w.listsOnly = apierrors.IsForbidden(err); w.listsOnly {
-		return nil
-	}
-	if err == nil && (!found || (Version(object) != versions[key] && Version(object) <= listedAt)) {
-		return errStaleCache
-	}
-	return err
-}
-
-func (w *watcher[O, T]) getEach(ctx context.Context, keys map[Key]uint64, visit func(O)) error {
-	for key := range keys {
-		object, found, err := w.get(ctx, key)
-		if err != nil {
+		if err := group.Wait(); err != nil {
 			return err
 		}
-		if found {
-			visit(object)
+		for i, object := range objects {
+			if found[i] {
+				visit(object)
+			}
 		}
+		keys = keys[len(batch):]
 	}
 	return nil
 }
 
-func (w *watcher[O, T]) get(ctx context.Context, key Key) (object O, found bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, fastTimeout)
+// get reads one object from etcd, or by a list where RBAC allows no GET.
+func (w *watcher[O, T]) get(ctx context.Context, key Key, timeout time.Duration) (object O, found bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	object, err = Get[O](ctx, w.client, Query{Resource: w.query.Resource, Namespace: key.Namespace, Name: key.Name})
-	if apierrors.IsNotFound(err) {
-		return object, false, nil
+	if !w.getForbidden.Load() {
+		object, err = Get[O](ctx, w.client, w.query.only(key))
+		if apierrors.IsNotFound(err) {
+			return object, false, nil
+		}
+		if !apierrors.IsForbidden(err) {
+			return object, err == nil, err
+		}
+		w.getForbidden.Store(true)
 	}
-	return object, err == nil, err
+	return First[O](ctx, w.client, w.query.only(key))
 }
 
-func (w *watcher[O, T]) timeout() time.Duration {
-	if w.policy.Fast {
-		return fastTimeout
-	}
-	return slowTimeout
-}
-
+// newest returns the object that was written last.
 func newest(versions map[Key]uint64) (found Key) {
 	var highest uint64
 	for key, version := range versions {

@@ -1,4 +1,4 @@
-// Package kube reads the Kubernetes API, and knows when it cannot see it.
+// Package kube reads the Kubernetes API, and knows when what it has read is out of date.
 package kube
 
 import (
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
 	"strings"
 	"sync"
@@ -23,7 +24,10 @@ import (
 	"k8s.io/client-go/util/connrotation"
 )
 
-const namespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+const (
+	namespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
+	accept        = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+)
 
 // ErrNoCluster means that neither a pod's environment nor a kubeconfig names a cluster.
 var ErrNoCluster = errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or run in a pod")
@@ -43,14 +47,14 @@ type Client struct {
 	// Token and TokenFile hold the client's bearer token, if it uses one. The file wins.
 	Token, TokenFile string
 
-	rest   *rest.RESTClient
-	dialer *connrotation.Dialer
-	logger *slog.Logger
+	rest       *rest.RESTClient
+	decoder    runtime.Decoder
+	connection connection
+	logger     *slog.Logger
 
-	mu          sync.Mutex // guards the rest
-	reconnected time.Time
-	complained  time.Time
-	recovered   chan struct{} // closed and replaced when an outage ends
+	mu        sync.Mutex // guards the rest
+	warned    time.Time
+	recovered chan struct{} // closed and replaced when an outage ends
 }
 
 // NewClient reads the configuration. It does not dial, so it works with no API server.
@@ -70,7 +74,6 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 		Namespace: namespace,
 		Token:     cfg.BearerToken,
 		TokenFile: cfg.BearerTokenFile,
-		dialer:    connrotation.NewDialer((&net.Dialer{Timeout: fastTimeout, KeepAlive: 30 * time.Second}).DialContext),
 		logger:    logger,
 		recovered: make(chan struct{}),
 	}
@@ -79,13 +82,21 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 		cfg.Wrap(transport.ResettableTokenSourceWrapTransport(transport.NewCachedFileTokenSource(cfg.BearerTokenFile)))
 		cfg.BearerToken, cfg.BearerTokenFile = "", ""
 	}
-	cfg.Dial = c.dialer.DialContext
+	if cfg.Dial == nil {
+		cfg.Dial = (&net.Dialer{Timeout: fastTimeout, KeepAlive: 30 * time.Second}).DialContext
+	}
+	c.connection.dialer = connrotation.NewDialer(cfg.Dial)
+	cfg.Dial = c.connection.dialer.DialContext
+	if cfg.Transport == nil { // another transport might not say when it has a connection
+		cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return oneDialAtATime{next, make(chan struct{}, 1)} })
+	}
 	cfg.UserAgent = "control-plane-exporter/" + version.Version
 	cfg.QPS = -1 // each loop paces itself; a shared limiter would delay the checks
 	cfg.WarningHandler = rest.NoWarnings{}
 	cfg.GroupVersion = &corev1.SchemeGroupVersion
-	cfg.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
-	cfg.NegotiatedSerializer = serializer.NewCodecFactory(newScheme()).WithoutConversion()
+	cfg.AcceptContentTypes = accept
+	codecs := serializer.NewCodecFactory(newScheme())
+	cfg.NegotiatedSerializer, c.decoder = codecs.WithoutConversion(), codecs.UniversalDeserializer()
 	if c.rest, err = rest.RESTClientFor(cfg); err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig's credentials: %w; fix them, or pass another --kubeconfig", err)
 	}
@@ -128,29 +139,19 @@ func newScheme() *runtime.Scheme {
 		&corev1.ConfigMap{}, &corev1.ConfigMapList{},
 		&corev1.Endpoints{}, &corev1.EndpointsList{}) //nolint:staticcheck // old locks and kubespray use Endpoints
 	scheme.AddKnownTypes(coordinationv1.SchemeGroupVersion, &coordinationv1.Lease{}, &coordinationv1.LeaseList{})
+	scheme.AddKnownTypes(metav1.SchemeGroupVersion, &metav1.PartialObjectMetadataList{})
 	metav1.AddToGroupVersion(scheme, corev1.SchemeGroupVersion)
 	metav1.AddToGroupVersion(scheme, coordinationv1.SchemeGroupVersion)
 	return scheme
 }
 
-// reconnect closes the connection unless that was done within the last spacing.
-// Every watch then lists again, which is load that a slow server must be spared.
-func (c *Client) reconnect(spacing time.Duration) {
+// firstToWarn lets one watch speak for all when they fail together.
+func (c *Client) firstToWarn() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Since(c.reconnected) >= spacing {
-		c.reconnected = time.Now()
-		c.dialer.CloseAll()
-	}
-}
-
-// firstToComplain lets one watch speak for all when they fail together.
-func (c *Client) firstToComplain() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	first := time.Since(c.complained) > time.Minute
+	first := time.Since(c.warned) > time.Minute
 	if first {
-		c.complained = time.Now()
+		c.warned = time.Now()
 	}
 	return first
 }

@@ -2,8 +2,7 @@ package kube
 
 import "time"
 
-// How often a watch is checked, and how long the check may take. Fast is for
-// watches that hold a lock; the others are loose.
+// How often a watch is checked, and how long one request may take. Watches that hold a lock are checked fast.
 const (
 	fastInterval = 4 * time.Second
 	fastTimeout  = 4 * time.Second
@@ -14,32 +13,36 @@ const (
 	margin = 5 * time.Second
 	// slowRead is a read during which writers were probably held up too.
 	slowRead = time.Second
+	// fastValidity is how long after its start a fast check counts.
+	fastValidity = fastInterval + margin
+	// recoverySpacing is how often trouble short of an outage can move Health.Recovered.
+	recoverySpacing = 30 * time.Second
 )
 
-// Health is how well a reader can see. Its times are on the monotonic clock.
+// Health says whether a reader is up to date. Its times are on the monotonic clock.
 type Health struct {
 	// LastCheck is the start of the last good read. It is zero before the first.
 	LastCheck time.Time
 	// LastFullList is the start of the last good read that covered every object.
 	LastFullList time.Time
-	// ValidUntil is when the reader turns blind, unless another check succeeds.
+	// ValidUntil is when the reader turns stale, unless another check succeeds.
 	ValidUntil time.Time
-	// Recovered is the end of the last trouble: a failed read, a slow one or a blind spell.
+	// Recovered is the end of the last outage, or of a failed or slow read. Writers were probably held up until then.
 	Recovered time.Time
 	// Err is the last failure, until the next good read.
 	Err error
 }
 
-// Up reports whether the reader can see at the given time.
-func (s Health) Up(now time.Time) bool { return now.Before(s.ValidUntil) }
+// Up reports whether the reader is up to date at the given time.
+func (h Health) Up(now time.Time) bool { return now.Before(h.ValidUntil) }
 
-// Synced reports whether the reader has ever seen.
-func (s Health) Synced() bool { return !s.LastCheck.IsZero() }
+// Synced reports whether the reader has ever been up to date.
+func (h Health) Synced() bool { return !h.LastCheck.IsZero() }
 
-// SyncedOrForbidden reports whether the reader has seen or been refused, so that waiting would bring nothing.
-func (s Health) SyncedOrForbidden() bool {
-	_, refused := MissingRule(s.Err)
-	return s.Synced() || refused
+// SyncedOrForbidden reports whether the reader has synced or been refused, so that waiting would bring nothing.
+func (h Health) SyncedOrForbidden() bool {
+	_, refused := MissingRule(h.Err)
+	return h.Synced() || refused
 }
 
 // SourceStatus is the health of a named reader. Readers may share a name.
@@ -49,20 +52,20 @@ type SourceStatus struct {
 }
 
 // Succeeded returns the health after a good read that began at started and is repeated at the interval.
-func (s Health) Succeeded(started time.Time, interval time.Duration) Health {
-	s.LastCheck, s.ValidUntil, s.Err = started, started.Add(interval+margin), nil
+func (h Health) Succeeded(started time.Time, interval time.Duration) Health {
+	h.LastCheck, h.ValidUntil, h.Err = started, started.Add(interval+margin), nil
 	if interval > fastInterval {
-		s.ValidUntil = s.ValidUntil.Add(slowTimeout)
+		h.ValidUntil = h.ValidUntil.Add(slowTimeout)
 	}
-	return s
+	return h
 }
 
-// Failed returns the health after a failure. What was seen stands a little
+// Failed returns the health after a failure. What was read stands a little
 // longer, so that one lost connection withholds nothing.
-func (s Health) Failed(now time.Time, err error) Health {
-	s.Err = err
-	if limit := now.Add(margin); s.ValidUntil.After(limit) {
-		s.ValidUntil = limit
+func (h Health) Failed(now time.Time, err error) Health {
+	h.Err = err
+	if limit := now.Add(margin); h.ValidUntil.After(limit) {
+		h.ValidUntil = limit
 	}
-	return s
+	return h
 }

@@ -6,17 +6,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 )
-
-// pageSize bounds how many whole objects are in memory at once.
-const pageSize = 250
 
 // Resource is a kind of object, as the API's paths and RBAC name it.
 type Resource struct{ Group, Name string }
@@ -60,6 +55,11 @@ func (q Query) String() string {
 	return s
 }
 
+// only narrows the query to one object.
+func (q Query) only(key Key) Query {
+	return Query{Resource: q.Resource, Namespace: key.Namespace, Name: key.Name}
+}
+
 func (c *Client) request(q Query) *rest.Request {
 	prefix := "/api/v1"
 	if q.Resource.Group != "" {
@@ -93,49 +93,6 @@ func Get[O Object](ctx context.Context, c *Client, q Query) (O, error) {
 	return as[O](object)
 }
 
-// First reads the first object that the query selects, or reports that there is none.
-func First[O Object](ctx context.Context, c *Client, q Query) (first O, found bool, err error) {
-	_, err = page(ctx, c.collection(q).Param("limit", "1"), func(o O) { first, found = o, true })
-	return first, found, withRule(err, q.rule("list"))
-}
-
-// list makes a consistent read, page by page, and returns its resource version.
-func list[O Object](ctx context.Context, c *Client, q Query, pageTimeout time.Duration, visit func(O)) (uint64, error) {
-	for next := ""; ; {
-		r := c.collection(q).Param("limit", strconv.Itoa(pageSize))
-		if next != "" {
-			r.Param("continue", next)
-		}
-		pageCtx, cancel := context.WithTimeout(ctx, pageTimeout)
-		head, err := page(pageCtx, r, visit)
-		cancel()
-		if err != nil {
-			return 0, withRule(err, q.rule("list", "watch"))
-		}
-		if next = head.GetContinue(); next == "" {
-			return strconv.ParseUint(head.GetResourceVersion(), 10, 64)
-		}
-	}
-}
-
-func page[O Object](ctx context.Context, r *rest.Request, visit func(O)) (metav1.ListInterface, error) {
-	answer, err := r.Do(ctx).Get()
-	if err != nil {
-		return nil, err
-	}
-	err = meta.EachListItem(answer, func(item runtime.Object) error {
-		object, err := as[O](item)
-		if err == nil {
-			visit(object)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return meta.ListAccessor(answer)
-}
-
 // GetPath reads a path that is no watchable resource. The rule is what a refusal asks for.
 func (c *Client) GetPath(ctx context.Context, path, accept string, rule Rule) ([]byte, error) {
 	result := c.rest.Get().MaxRetries(0).AbsPath(path).SetHeader("Accept", accept).Do(ctx)
@@ -158,7 +115,7 @@ func Create[T any](ctx context.Context, c *Client, path string, object T) (answe
 	return answer, err
 }
 
-func as[O Object](object runtime.Object) (O, error) {
+func as[O metav1.Object](object runtime.Object) (O, error) {
 	typed, ok := object.(O)
 	if !ok {
 		return typed, fmt.Errorf("the API server sent a %T where a %T belongs", object, typed)
@@ -171,7 +128,7 @@ type Key struct{ Namespace, Name string }
 
 func (k Key) String() string { return k.Namespace + "/" + k.Name }
 
-func keyOf(o Object) Key { return Key{o.GetNamespace(), o.GetName()} }
+func keyOf(o metav1.Object) Key { return Key{o.GetNamespace(), o.GetName()} }
 
 // Version is an object's resource version. Within one history of etcd, a later write has a higher one.
 func Version(o metav1.Object) uint64 {

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
+	"fmt"
+	"sync/atomic"
 	"time"
-
-	"k8s.io/apimachinery/pkg/watch"
 )
 
 // Change is the new state of one object.
@@ -17,20 +16,29 @@ type Change[T any] struct {
 	Gone  bool // deleted, or of no interest
 }
 
-// Update is what a watch has learned. Either part may be as before.
+// Update is what a watch has learned. Any part may be as before.
 type Update[T any] struct {
 	Changes []Change[T]
-	Health  Health
+	// Reread holds objects that CheckPolicy.Reread asked for, as a read that began at RereadAt found them.
+	Reread   []Change[T]
+	RereadAt time.Time
+	Health   Health
 }
 
-// CheckPolicy is how closely a sink wants its watch checked.
+// CheckPolicy says how a sink wants its watch checked. Only a Fast watch rereads or lists on request.
 type CheckPolicy struct {
 	// Fast asks for a check every few seconds, not every minute.
 	Fast bool
-	// ConfirmAt, unless zero, asks for a read of every object that starts no earlier.
-	ConfirmAt time.Time
 	// Interval, unless zero, replaces the minute between the checks of a watch that is not Fast.
 	Interval time.Duration
+	// Reread names the objects that should be read again now, the most important first.
+	Reread []Key
+	// RereadAt, unless zero, is when Reread will next name an object.
+	RereadAt time.Time
+	// ConfirmAt, unless zero, asks for a list that starts no earlier. Only a list shows that an object is missing.
+	ConfirmAt time.Time
+	// Changed, unless nil, signals that the policy has changed for some other reason than an update.
+	Changed <-chan struct{}
 }
 
 // Sink takes the updates of one watch, one at a time.
@@ -39,158 +47,86 @@ type Sink[T any] interface {
 	CheckPolicy() CheckPolicy
 }
 
-// Watch keeps the sink told of the selected objects until the context ends.
-// Only what reduce returns is kept in memory.
+// Watch sends the selected objects and their changes to the sink until the context ends.
+// Only what reduce returns is kept in memory. Rereads call reduce from a second goroutine.
 //
-// It stands in for client-go's reflector, which hides most failures, backs off
-// for up to a minute, starts from a cached list, and trusts a silent stream.
+// It stands in for client-go's reflector, which trusts a silent stream. To catch a stream
+// that has hung or fallen behind, a check must compare a read with the stream's position.
 func Watch[O Object, T any](ctx context.Context, c *Client, q Query, reduce func(O) (T, bool), sink Sink[T]) {
-	w := &watcher[O, T]{client: c, query: q, reduce: reduce, sink: sink}
-	var pause time.Duration
+	w := &watcher[O, T]{client: c, query: q, reduce: reduce, sink: sink, mustList: true}
 	for {
-		began, recovery := time.Now(), c.recovery()
-		err := w.session(ctx)
+		recovery := c.recovery()
+		err := w.attempt(ctx)
 		if ctx.Err() != nil {
 			return
 		}
-		w.failed(err)
-		if w.health.LastCheck.After(began) && time.Since(began) > fastInterval {
-			pause = 0
+		atLeast := retryAfter(err)
+		if w.mustList && !w.checked { // the last list did not help, so the next must not crowd the server
+			atLeast = max(atLeast, time.Until(w.nextList))
 		}
-		pause = backOff(pause, w.policy.Fast)
-		if !sleep(ctx, pause, recovery) {
+		if !sleep(ctx, atLeast, w.backoff.next(err, w.policy.Fast), recovery) {
 			return
 		}
 	}
 }
 
+// maxBrokenStreams is how many streams in a row may fail at once before lists take their place.
+const maxBrokenStreams = 3
+
+// ErrPolling is in the Health of a watch that is kept up to date by lists, because its streams fail at once.
+var ErrPolling = errors.New("watches fail at once, so the objects are listed again and again; check any proxy before the API server")
+
+// watcher is the state of one watch that outlives its streams.
 type watcher[O Object, T any] struct {
 	client *Client
 	query  Query
 	reduce func(O) (T, bool)
 	sink   Sink[T]
 
-	policy    CheckPolicy
-	health    Health
-	versions  map[Key]uint64
-	version   uint64 // how far the stream has come
-	newest    Key    // the object written last
-	heard     bool   // an event came since the last check began
-	listsOnly bool   // RBAC allows no GET, so every check is a list
-	failing   bool   // the last read failed
-	slow      bool   // the last read was slow
-	logged    bool   // the present trouble has been logged
+	policy   CheckPolicy
+	health   Health
+	versions map[Key]uint64
+	position uint64 // the resource version that the stream has reached
+
+	mustList     bool        // the stream cannot resume from its position
+	nextList     time.Time   // see listSpacing
+	checked      bool        // a check has passed since the last relist
+	getForbidden atomic.Bool // RBAC allows no GET, so single objects are listed by name
+
+	backoff       backoff
+	brokenStreams int   // in a row
+	pollingErr    error // wraps ErrPolling
+
+	failing  bool      // the last read failed
+	lastRead time.Time // the end of the last good read
+	lastSlow time.Time // the end of the last read that was slow, or timed out
+	logged   bool      // the present failure has been logged
 }
 
-var errStreamEnded = errors.New("the watch ended")
-
-// session lists, then follows and checks one stream until anything goes wrong.
-func (w *watcher[O, T]) session(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+// attempt lists if it must, and then follows one stream. It returns why that ended.
+func (w *watcher[O, T]) attempt(ctx context.Context) error {
 	w.policy = w.sink.CheckPolicy()
-	if err := w.relist(ctx); err != nil {
-		w.failing = true
-		return err
-	}
-	opened := make(chan opening)
-	go w.open(ctx, w.version, opened)
-
-	var (
-		events  <-chan watch.Event
-		results = make(chan check, 1)
-		running bool   // a check is being read, or waits for the stream
-		waiting *check // it has been read, and the stream is behind it
-		timer   = time.NewTimer(w.untilCheck())
-	)
-	defer timer.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case o := <-opened:
-			if o.err != nil {
-				return o.err
-			}
-			events = o.events
-		case e := <-events:
-			if err := w.receive(e); err != nil {
-				return err
-			}
-			if !w.policy.Fast && !running {
-				timer.Reset(w.untilCheck()) // the event may have brought the first lock
-			}
-		case <-timer.C:
-			if waiting != nil {
-				return errDisagrees
-			}
-			if wait := w.untilCheck(); wait > 0 {
-				timer.Reset(wait)
-				continue
-			}
-			running = true
-			go func(c check) { results <- w.read(ctx, c) }(w.planCheck())
-		case result := <-results:
-			if result.err != nil {
-				w.failing = w.failing || !errors.Is(result.err, errDisagrees)
-				return result.err
-			}
-			waiting = &result
-			timer.Reset(catchUp)
-		}
-		if waiting != nil && w.agrees(waiting) {
-			w.succeeded(waiting.started, waiting.whole, nil)
-			running, waiting = false, nil
-			timer.Reset(w.untilCheck())
+	listed := w.mustList
+	if listed {
+		if err := w.relist(ctx); err != nil {
+			w.failed(ctx, err)
+			return err
 		}
 	}
-}
-
-type opening struct {
-	events <-chan watch.Event
-	err    error
-}
-
-// open runs beside the session, since opening can hang. It keeps the stream until the context ends.
-func (w *watcher[O, T]) open(ctx context.Context, after uint64, opened chan<- opening) {
-	stream, err := w.client.collection(w.query).
-		Param("watch", "true").Param("resourceVersion", strconv.FormatUint(after, 10)).Watch(ctx)
-	result := opening{err: withRule(err, w.query.rule("list", "watch"))}
-	if err == nil {
-		context.AfterFunc(ctx, stream.Stop)
-		result.events = stream.ResultChan()
+	w.brokenStreams++ // until it has lasted
+	err := w.follow(ctx)
+	broken := w.brokenStreams >= maxBrokenStreams
+	w.mustList = broken || errors.Is(err, errDiverged) || isExpired(err)
+	switch {
+	case errors.Is(err, errDiverged):
+		w.failed(ctx, err)
+	case listed && broken && ctx.Err() == nil:
+		w.pollingErr = fmt.Errorf("%w: %w", ErrPolling, err)
+		w.warn(w.pollingErr)
+	case !listed && !errors.Is(err, errStreamEnded):
+		w.failed(ctx, err)
 	}
-	select {
-	case opened <- result:
-	case <-ctx.Done():
-	}
-}
-
-func (w *watcher[O, T]) receive(e watch.Event) error {
-	if e.Object == nil || e.Type == watch.Error { // the stream has closed, or says that it will, as with a 410
-		return errStreamEnded
-	}
-	object, err := as[O](e.Object)
-	if err != nil || e.Type == watch.Bookmark {
-		return err
-	}
-	key, version := keyOf(object), Version(object)
-	if version <= w.version {
-		return nil // a replay
-	}
-	w.version, w.heard = version, true
-	change := Change[T]{Key: key, Gone: true}
-	if e.Type == watch.Deleted {
-		delete(w.versions, key)
-		if key == w.newest {
-			w.newest = newest(w.versions)
-		}
-	} else {
-		w.versions[key], w.newest = version, key
-		change = w.change(object)
-	}
-	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Health: w.health})
-	return nil
+	return err
 }
 
 func (w *watcher[O, T]) change(object O) Change[T] {
@@ -198,43 +134,51 @@ func (w *watcher[O, T]) change(object O) Change[T] {
 	return Change[T]{Key: keyOf(object), Value: value, Gone: !ok}
 }
 
-func (w *watcher[O, T]) succeeded(started time.Time, whole bool, changes []Change[T]) {
+// succeeded records a good read that began at started, in which one request took about latency.
+func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Update[T]) {
 	now := time.Now()
-	// Only the first slow read counts as trouble, or a slow server would suspend expiry for good.
-	slow := now.Sub(started) > slowRead
-	if w.failing || (w.health.Synced() && !w.health.Up(now)) || (slow && !w.slow) {
+	slow := latency > slowRead
+	if slow {
+		w.lastSlow = now
+	}
+	lapsed := w.health.Synced() && !w.health.Up(now)
+	outage := lapsed && now.Sub(w.lastRead) > fastValidity
+	// Each recovery postpones expiry, so lesser trouble that keeps coming counts only now and then.
+	if outage || (w.failing || lapsed || slow) && now.Sub(w.health.Recovered) > recoverySpacing {
 		w.health.Recovered = now
+		if w.failing && w.policy.Fast {
+			w.client.announceRecovery()
+		}
 	}
-	if w.failing && w.policy.Fast {
-		w.client.announceRecovery()
-	}
-	if w.logged && w.health.Err == nil { // a list and then a check have passed
-		w.client.logger.Info("Watching again", "objects", w.query.String())
-		w.logged = false
-	}
-	w.failing, w.slow = false, slow
-	w.health = w.health.Succeeded(started, w.interval())
-	if whole {
-		w.health.LastFullList = started
-	}
-	w.sink.Apply(Update[T]{Changes: changes, Health: w.health})
+	w.failing, w.lastRead = false, now
+	w.health = w.health.Succeeded(later(started, w.health.LastCheck), w.interval())
+	w.health.Err = w.pollingErr
+	u.Health = w.health
+	w.sink.Apply(u)
 }
 
-func (w *watcher[O, T]) failed(err error) {
-	switch {
-	case errors.Is(err, errStreamEnded):
-		return // ordinary; if it means trouble, the next list will say so
-	case errors.Is(err, errDisagrees):
-		w.client.reconnect(slowTimeout)
-	case timedOut(err):
-		w.client.reconnect(0)
+func (w *watcher[O, T]) failed(ctx context.Context, err error) {
+	if ctx.Err() != nil {
+		return
 	}
-	if _, refused := MissingRule(err); !w.logged && (refused || w.client.firstToComplain()) {
+	if timedOut(err) {
+		w.lastSlow = time.Now()
+	}
+	diverged := errors.Is(err, errDiverged)
+	if diverged || timedOut(err) {
+		w.client.connection.reconnect()
+	}
+	w.failing = w.failing || !diverged // the server did answer
+	w.warn(err)
+	w.health = w.health.Failed(time.Now(), err)
+	w.sink.Apply(Update[T]{Health: w.health})
+}
+
+func (w *watcher[O, T]) warn(err error) {
+	if _, forbidden := MissingRule(err); !w.logged && (forbidden || w.client.firstToWarn()) {
 		w.client.logger.Warn("Cannot watch; trying again", "objects", w.query.String(), "err", err)
 		w.logged = true
 	}
-	w.health = w.health.Failed(time.Now(), err)
-	w.sink.Apply(Update[T]{Health: w.health})
 }
 
 func (w *watcher[O, T]) interval() time.Duration {
@@ -242,4 +186,16 @@ func (w *watcher[O, T]) interval() time.Duration {
 		return fastInterval
 	}
 	return cmp.Or(w.policy.Interval, slowInterval)
+}
+
+// timeout is for one request. It is short, to find a dead connection early, unless the server is known to be slow.
+func (w *watcher[O, T]) timeout() time.Duration {
+	switch {
+	case !w.policy.Fast:
+		return slowTimeout
+	case time.Since(w.lastSlow) < slowInterval:
+		return fastValidity
+	default:
+		return fastTimeout
+	}
 }

@@ -12,34 +12,41 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
-// closeCache wants close checks for as long as the test says so.
-type closeCache struct {
+// fastCache asks for fast checks, and remembers any failure but a time-out, which a busy machine can cause.
+type fastCache struct {
 	*Cache[string]
-	close atomic.Bool
+	failure atomic.Pointer[error]
 }
 
-func (c *closeCache) CheckPolicy() CheckPolicy { return CheckPolicy{Fast: c.close.Load()} }
+func (c *fastCache) Apply(u Update[string]) {
+	if err := u.Health.Err; err != nil && !timedOut(err) {
+		c.failure.Store(&err)
+	}
+	c.Cache.Apply(u)
+}
+
+func (*fastCache) CheckPolicy() CheckPolicy { return CheckPolicy{Fast: true} }
 
 func TestWatch(t *testing.T) {
 	l := lab.New(t)
 	api := l.StartAPI()
-	// The one more Lease than a page holds makes the list take two.
+	// One Lease more than a page holds.
 	for i := range pageSize + 1 {
 		api.Create(fmt.Sprintf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: shop, name: l%d}}", i))
 	}
-	start := func(t *testing.T, account, verbs string) *closeCache {
+	start := func(t *testing.T, account, verbs string) *fastCache {
+		l, api := l.For(t), api.For(t)
 		token := l.WriteFile(account, api.Token("shop", account))
 		api.Grant(account, "shop", account, "[{apiGroups: [coordination.k8s.io], resources: [leases], verbs: "+verbs+"}]")
 		client, err := NewClient(Options{Kubeconfig: l.TokenKubeconfig(api.URL, token)}, slog.New(slog.DiscardHandler))
 		if err != nil {
 			t.Fatal(err)
 		}
-		cache := &closeCache{Cache: NewCache[string](func() {})}
-		cache.close.Store(true)
+		cache := &fastCache{Cache: NewCache[string](func() {})}
 		go Watch(t.Context(), client, Query{Resource: Leases, Namespace: "shop"}, func(lease *coordinationv1.Lease) (string, bool) { return lease.Name, true }, cache)
 		return cache
 	}
-	waitChecked := func(t *testing.T, cache *closeCache, since time.Time) Health {
+	waitChecked := func(t *testing.T, cache *fastCache, since time.Time) Health {
 		lab.Wait(t, "a check", func() error {
 			if items, health := cache.Read(); len(items) != pageSize+1 || !health.LastCheck.After(since) {
 				return fmt.Errorf("%d items, and %+v", len(items), health)
@@ -49,21 +56,18 @@ func TestWatch(t *testing.T) {
 		return cache.Health()
 	}
 
-	t.Run("works without get", func(t *testing.T) {
-		cache := start(t, "lister", "[list, watch]")
-		first := waitChecked(t, cache, time.Time{})
-		if second := waitChecked(t, cache, first.LastCheck); second.Err != nil {
-			t.Error(second.Err)
-		}
-	})
-	t.Run("is checked again when it stops being close", func(t *testing.T) {
-		cache := start(t, "reader", "[get, list, watch]")
-		first := waitChecked(t, cache, time.Time{})
-		cache.close.Store(false)
-		if second := waitChecked(t, cache, first.LastCheck); second.LastCheck.Sub(first.LastCheck) >= slowInterval {
-			t.Errorf("blind from %s to %s", first.ValidUntil, second.LastCheck)
-		}
-	})
+	for name, verbs := range map[string]string{"reader": "[get, list, watch]", "lister": "[list, watch]"} {
+		t.Run("passes its checks with "+verbs, func(t *testing.T) {
+			t.Parallel()
+			cache := start(t, name, verbs)
+			first := waitChecked(t, cache, time.Time{})
+			waitChecked(t, cache, first.LastCheck)
+			// A relist would give a newer check too, but only after a failure.
+			if err := cache.failure.Load(); err != nil {
+				t.Error(*err)
+			}
+		})
+	}
 	t.Run("names the rule that it lacks", func(t *testing.T) {
 		cache := start(t, "getter", "[get]")
 		lab.Wait(t, "a refusal", func() error {

@@ -1,0 +1,210 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+const (
+	// catchUp is how long the stream may trail a consistent read.
+	catchUp = 2 * time.Second
+	// rereadSpacing lets one check serve expiries that fall close together.
+	rereadSpacing = time.Second
+	// maxRereads is how many objects a check reads one by one. For more, a list costs less.
+	maxRereads = 4
+)
+
+// checker decides when one stream is checked, and by what reads.
+//
+// Fast checks start on time even while others run, so that neither a slow
+// server nor a long list leaves a gap between them.
+type checker[O Object, T any] struct {
+	*watcher[O, T]
+	results chan *check[T]
+	waiting []*check[T] // they have been read, and the stream is behind them
+
+	lastStart time.Time
+	early     time.Duration // spreads the slow checks of watches that started together
+	retryAt   time.Time     // unless zero, it replaces the schedule
+	retries   backoff
+	recovery  <-chan struct{} // brings retryAt forward
+	getting   int             // running checks that make no list
+	listing   bool            // a check that makes one is running
+	sawEvent  bool            // since the last check began
+	resumed   bool            // after a failure, and no list has been compared since
+}
+
+func newChecker[O Object, T any](w *watcher[O, T]) *checker[O, T] {
+	c := &checker[O, T]{watcher: w, results: make(chan *check[T]), resumed: w.failing}
+	if w.failing {
+		c.retryAt = time.Now().Add(slowTimeout) // sooner once the stream is open
+	}
+	if !w.checked {
+		c.early = rand.N(slowInterval / 2)
+	}
+	return c
+}
+
+// advance passes the checks that the stream has caught up with, and starts one that is due.
+// It returns when to call it again.
+func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
+	c.waiting = slices.DeleteFunc(c.waiting, func(k *check[T]) bool {
+		reached := k.reachedBy(c.position, c.versions)
+		if reached {
+			c.pass(k)
+		}
+		return reached
+	})
+	c.policy = c.sink.CheckPolicy()
+	now := time.Now()
+	if !c.due().After(now) {
+		c.start(ctx, now)
+	}
+	next := c.due()
+	if c.policy.Fast {
+		next = earlier(next, now.Add(fastInterval/2)) // a new lock may expire before the next check
+	}
+	for _, k := range c.waiting {
+		if !now.Before(k.deadline) {
+			return 0, errDiverged
+		}
+		next = earlier(next, k.deadline)
+	}
+	return next.Sub(now), nil
+}
+
+// due is when the next check should start.
+func (c *checker[O, T]) due() time.Time {
+	last := later(c.lastStart, c.health.LastCheck)
+	switch {
+	case !c.policy.Fast && (c.listing || c.getting > 0):
+		return time.Now().Add(slowTimeout) // its result comes first
+	case !c.retryAt.IsZero():
+		return c.retryAt
+	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
+		return earlier(last.Add(c.interval()-min(c.early, c.interval()/2)), c.health.ValidUntil.Add(-margin))
+	}
+	due := last.Add(fastInterval)
+	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {
+		due = earlier(due, later(at, last.Add(rereadSpacing)))
+	}
+	if at := c.listWantedAt(); !at.IsZero() && !c.listing && c.query.Name == "" {
+		due = earlier(due, later(at, c.nextList))
+	}
+	return due
+}
+
+func (c *checker[O, T]) listWantedAt() time.Time {
+	if len(c.policy.Reread) > maxRereads {
+		return c.policy.RereadAt
+	}
+	return c.policy.ConfirmAt
+}
+
+// start plans a check and runs it in the background.
+//
+// Events come in order, so the object written last vouches for the whole stream as long as
+// events keep coming. Where nothing changes, only a list can tell a quiet stream from a hung one.
+func (c *checker[O, T]) start(ctx context.Context, now time.Time) {
+	k := &check[T]{started: now, timeout: c.timeout(), position: c.position, known: map[Key]uint64{}, list: true}
+	if c.policy.Fast && len(c.versions) > 0 {
+		listAt := c.listWantedAt()
+		wanted := !c.sawEvent || c.resumed || !listAt.IsZero() && !listAt.After(now)
+		k.list = wanted && !c.listing && !now.Before(c.nextList) && c.query.Name == ""
+		k.get = append(k.get, newest(c.versions))
+		k.reread = map[Key]bool{}
+		for i, key := range c.policy.Reread {
+			k.reread[key] = true
+			if i < maxRereads && !slices.Contains(k.get, key) {
+				k.get = append(k.get, key)
+			}
+		}
+		for _, key := range k.get {
+			k.known[key] = c.versions[key]
+		}
+	}
+	if k.list {
+		maps.Copy(k.known, c.versions)
+		c.listing, c.resumed = true, false
+	} else {
+		c.getting++
+	}
+	c.lastStart, c.retryAt, c.recovery, c.early, c.sawEvent = now, time.Time{}, nil, 0, false
+	go func() {
+		k.err = c.read(ctx, k)
+		select {
+		case c.results <- k:
+		case <-ctx.Done():
+		}
+	}()
+}
+
+// take receives a check that has been read. It returns an error only if the stream must end.
+func (c *checker[O, T]) take(ctx context.Context, k *check[T]) error {
+	now := time.Now()
+	if k.list {
+		c.nextList = now.Add(listSpacing(k.pages))
+	}
+	switch {
+	case errors.Is(k.err, errDiverged):
+		return k.err
+	case k.err != nil:
+		c.finish(k)
+		c.failed(ctx, k.err)
+		if c.getting == 0 || !timedOut(k.err) { // else the next check is on its way
+			c.retryAt = now.Add(max(retryAfter(k.err), c.retries.next(k.err, c.policy.Fast)))
+		}
+		if retryAfter(k.err) == 0 {
+			c.recovery = c.client.recovery()
+		}
+	default:
+		k.deadline = now.Add(max(catchUp, k.latency))
+		c.waiting = append(c.waiting, k)
+	}
+	return nil
+}
+
+func (c *checker[O, T]) pass(k *check[T]) {
+	c.finish(k)
+	c.checked, c.retries = true, 0
+	if c.logged && c.pollingErr == nil {
+		c.client.logger.Info("Watching again", "objects", c.query.String())
+		c.logged = false
+	}
+	if k.list || c.query.Name != "" {
+		c.health.LastFullList = later(c.health.LastFullList, k.started)
+	}
+	u := Update[T]{RereadAt: k.started}
+	for _, object := range k.objects {
+		if c.versions[object.Key] == object.version { // else the stream has brought a newer one
+			u.Reread = append(u.Reread, object.Change)
+		}
+	}
+	c.succeeded(k.started, k.latency, u)
+}
+
+func (c *checker[O, T]) finish(k *check[T]) {
+	if k.list {
+		c.listing = false
+	} else {
+		c.getting--
+	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,65 @@
+package kube
+
+import (
+	"net/http"
+	"net/http/httptrace"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/util/connrotation"
+)
+
+const (
+	// The pause between reconnections doubles while they do not help, and is forgotten after a calm.
+	minReconnectPause = 5 * time.Second
+	maxReconnectPause = 2 * time.Minute
+	reconnectCalm     = 20 * time.Second
+)
+
+// connection is the HTTP/2 connection that all requests share.
+type connection struct {
+	dialer *connrotation.Dialer
+
+	mu          sync.Mutex // guards the rest
+	lastTrouble time.Time
+	reconnected time.Time
+	pause       time.Duration
+}
+
+// reconnect closes the connection, which may be dead or lead to a sick API server.
+// Every watch must then resume, so a server that is only slow gets ever longer pauses.
+func (c *connection) reconnect() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	if now.Sub(c.lastTrouble) > reconnectCalm {
+		c.pause = 0
+	}
+	if c.lastTrouble = now; now.Sub(c.reconnected) >= c.pause {
+		c.reconnected, c.pause = now, min(max(2*c.pause, minReconnectPause), maxReconnectPause)
+		c.dialer.CloseAll()
+	}
+}
+
+// oneDialAtATime makes requests take turns to get a connection.
+// While there is none, net/http would dial one for each of them.
+type oneDialAtATime struct {
+	next    http.RoundTripper
+	dialing chan struct{} // holds a token while a request waits for a connection
+}
+
+func (t oneDialAtATime) RoundTrip(r *http.Request) (*http.Response, error) {
+	select {
+	case t.dialing <- struct{}{}:
+	case <-r.Context().Done():
+		return nil, r.Context().Err()
+	}
+	done := sync.OnceFunc(func() { <-t.dialing })
+	defer done()
+	defer time.AfterFunc(fastTimeout, done).Stop() // a handshake that hangs must not keep the others from trying
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { done() }}
+	return t.next.RoundTrip(r.WithContext(httptrace.WithClientTrace(r.Context(), trace)))
+}
+
+// WrappedRoundTripper lets client-go reach the transport beneath.
+func (t oneDialAtATime) WrappedRoundTripper() http.RoundTripper { return t.next }
