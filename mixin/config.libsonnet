@@ -21,6 +21,7 @@
       apiUnreachableFor: '5m',
       // Keep it the shortest critical one: it inhibits the others.
       etcdNoQuorumFor: '2m',
+      etcdQuorumAtRiskFor: '15m',
       targetDownFor: '10m',
       targetNotScrapedFor: '10m',
       // Keep it under the autoscaler's --max-node-provision-time (15m), after
@@ -31,8 +32,13 @@
       exporterDownFor: '5m',
       exporterDegradedFor: '10m',
 
+      // Of every handover, where the exporter gives no causes.
       maxTransitionsPerHour: 3,
       maxTransitionsPerDay: 8,
+      // Of those whose cause is neither `released` nor `stopped`. An upgrade adds none, so the hour's limit is lower.
+      maxUnplannedHandoversPerHour: std.max(self.maxTransitionsPerHour - 1, 0),
+      maxUnplannedHandoversPerDay: self.maxTransitionsPerDay,
+      // How long a lock alerts after its last renewal, if the exporter cannot tell whether it wants a leader.
       abandonedLockSeconds: 24 * 3600,
       certificateExpirySeconds: 7 * 24 * 3600,
       // A node group that gained a node this recently is making progress.
@@ -40,7 +46,7 @@
       staleAutoscalerStatusSeconds: 600,
       // How long a firing alert outlasts the exporter's series in a restart.
       restartGap: '2m',
-      // How long a vanished exporter, or an etcd that was once up, is remembered.
+      // How long a vanished exporter, an etcd that was once up, or a deleted lock's namespace is remembered.
       memory: '1d',
     },
   },

@@ -3,7 +3,7 @@
 function(config={})
   local mixin = (import 'mixin.libsonnet') { _config+:: config };
   {
-    'alerts.yaml': std.manifestYamlDoc(mixin.prometheusAlerts, quote_keys=false),
+    'alerts.yaml': std.manifestYamlDoc({ groups: mixin.prometheusAlerts.groups + mixin.prometheusRules.groups }, quote_keys=false),
     'dashboards/.lint': std.rstripChars(importstr 'dashboards/.lint', '\n'),
   } + {
     ['dashboards/' + name]: std.manifestJsonEx(mixin.grafanaDashboards[name], '  ')

@@ -1,4 +1,4 @@
 (import 'config.libsonnet') +
 (import 'alerts/alerts.libsonnet') +
-(import 'dashboards/dashboards.libsonnet') +
-{ prometheusRules+:: { groups+: [] } }
+(import 'rules/rules.libsonnet') +
+(import 'dashboards/dashboards.libsonnet')

@@ -1,11 +1,8 @@
 function(lib)
-  local core = 'kube-scheduler|kube-controller-manager';
-
   local leaderless = lib.alert {
     vars+:: {
-      core: core,
       lastHolder: lib.forEach(
-        'topk(1, control_plane_leader{%(exporter)s, %(cluster)s=%%q, component=%%q})' % lib.vars,
+        'topk(1, control_plane_leader{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q})' % lib.vars,
         'holder',
         ' Its last holder was {{ .Labels.holder }}.'
       ),
@@ -29,28 +26,44 @@ function(lib)
     leaderless {
       name:: 'ControllerNoLeader',
       'for': lib.vars.controllerNoLeaderFor,
-      query:: |||
-        max by (%(cluster)s, component) (control_plane_has_leader{%(exporter)s, component!~"%(core)s"}) == 0
-        unless on (%(cluster)s, component)
-        time() - max by (%(cluster)s, component) (control_plane_leader_renew_timestamp_seconds{%(exporter)s}) > %(abandonedLockSeconds)d
-      |||,
+      vars+:: {
+        // A restarted exporter knows the lock before it knows the pods.
+        wanted: '(max by (%(lock)s) (%(series)s) or max by (%(lock)s) (last_over_time(%(series)s[%(restartGap)s])))'
+                % lib.vars { series: 'control_plane_leader_wanted{%(exporter)s}' % lib.vars },
+      },
+      query:: lib.withNamespace(
+        |||
+          max by (%(lock)s) (control_plane_has_leader{%(exporter)s, component!~"%(core)s|etcd|etcd-events"}) == 0
+          # Other etcd clusters are told by their members, since a lock may be named etcd-operator.
+          unless on (%(lock)s) control_plane_etcd_member_info{%(exporter)s}
+          unless %(wanted)s == 0
+          unless (
+            time() - max by (%(lock)s) (control_plane_leader_renew_timestamp_seconds{%(exporter)s}) > %(abandonedLockSeconds)d
+            unless %(wanted)s == 1
+          )
+        |||,
+        all='control_plane_has_leader{%(exporter)s}',
+        named='control_plane_leader_wanted{%(exporter)s} or control_plane_leader_expected{%(exporter)s}',
+      ),
+      hold+:: { labels+: ['namespace'] },
       summary:: 'A controller has no leader.',
       description:: '{{ $labels.component }}%(inCluster)s has had no leader for over %(controllerNoLeaderFor)s.%(lastHolder)s',
     },
 
     // Claims are counted within a job: on k3s every port repeats all of them.
+    // Elections with no name, such as k3s' own two, cannot be told apart.
     lib.alert {
       name:: 'SplitBrain',
       severity:: 'critical',
       'for': lib.vars.splitBrainFor,
       vars+:: {
         claimants: lib.forEach(
-          'max by (instance) (leader_election_master_status{%(electors)s, %(cluster)s=%%q, name=%%q}) == 1' % lib.vars,
+          'max by (instance) (leader_election_master_status{%(electors)s, %(cluster)s=%%[1]q, name=%%[2]q}) == 1' % lib.vars,
           'instance',
           ' {{ .Labels.instance }}'
         ),
         unelected: lib.forEach(
-          'max by (holder) (control_plane_unelected_info{%(exporter)s, %(cluster)s=%%q, component=%%q})' % lib.vars,
+          'max by (holder) (control_plane_unelected_info{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q})' % lib.vars,
           'holder',
           ' {{ .Labels.holder }}'
         ),
@@ -58,7 +71,7 @@ function(lib)
       query:: |||
         max by (%(cluster)s, component) (label_replace(
           count by (%(cluster)s, job, name) (
-            max by (%(cluster)s, job, name, instance) (leader_election_master_status{%(electors)s}) == 1
+            max by (%(cluster)s, job, name, instance) (leader_election_master_status{%(electors)s, name!=""}) == 1
           ),
         "component", "$1", "name", "(.*)")) > 1
         or

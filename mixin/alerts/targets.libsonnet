@@ -11,6 +11,7 @@ function(lib)
     name:: 'TargetNotScraped',
     'for': lib.vars.targetNotScrapedFor,
     vars+:: { listed: targets(matcher) },
+    hold+:: { sharesName: true },
     query:: |||
       max by (%(cluster)s, component, job, instance, target_node) (
         %(listed)s
@@ -20,38 +21,6 @@ function(lib)
   };
 
   [
-    lib.alert {
-      name:: 'EtcdNoQuorum',
-      severity:: 'critical',
-      'for': lib.vars.etcdNoQuorumFor,
-      vars+:: {
-        listed: lib.indent(lib.asTarget('control_plane_target_info{%(exporter)s, component="etcd"}' % lib.vars)),
-        // The list leaves out what another scrape config put in the same job.
-        // Without the exporter, Prometheus' last targets stand in for it.
-        members: lib.indent(|||
-          max by (%(cluster)s, job, instance) (
-            %(listed)s
-            or on (%(cluster)s, job) up{%(etcd)s}
-          )
-        ||| % self),
-      },
-      query:: |||
-        count by (%(cluster)s, job) (
-          %(members)s
-          and on (%(cluster)s, job, instance) (up{%(etcd)s} == 0 or etcd_server_has_leader{%(etcd)s} == 0)
-        ) / count by (%(cluster)s, job) (
-          %(members)s
-        ) >= 0.5
-        # An etcd that never answered says nothing about its quorum.
-        and on (%(cluster)s, job) (
-          max_over_time(up{%(etcd)s}[%(memory)s]) == 1
-          or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
-        )
-      |||,
-      summary:: 'An etcd cluster has lost quorum.',
-      description:: '{{ $value | humanizePercentage }} of the members of {{ $labels.job }}%(inCluster)s are down or see no leader.',
-    },
-
     perTarget {
       name:: 'TargetDown',
       'for': lib.vars.targetDownFor,

@@ -8,6 +8,10 @@ function(config) {
     relay: config.controlPlaneRelaySelector,
     etcd: config.controlPlaneEtcdSelector,
     electors: config.controlPlaneElectorSelector,
+    core: 'kube-scheduler|kube-controller-manager',
+    planned: 'released|stopped',
+    // The labels that identify a lock.
+    lock: self.cluster + ', component',
     inCluster: '{{ with $labels.%s }} in cluster {{ . }}{{ end }}' % self.cluster,
     blind: 'max by (%(cluster)s) (control_plane_exporter_source_up{%(exporter)s, source_name="leases"}) == 0' % self,
   },
@@ -22,12 +26,29 @@ function(config) {
     "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
   ||| % series,
 
-  // Template text that repeats `text` for each result of a query, in which one %q
-  // stands for the alert's cluster and a second for its component. Names that
-  // change belong here: as labels they would make a new alert each time.
-  forEach(query, sortLabel, text)::
-    '{{ range printf `%s` $labels.%s $labels.component | query | sortByLabel "%s" }}%s{{ end }}'
-    % [query, lib.vars.cluster, sortLabel, text],
+  // Gives the results of `query` their lock's namespace, by which they can be routed
+  // to its team. The `or` is a left join, so `all` must have a series for each result.
+  // A lock that does not exist has no info series: `named` selects those whose
+  // component, namespace/name, may stand in for it.
+  withNamespace(query, all, named):: |||
+    (
+      topk by (%(lock)s) (1, max by (%(lock)s, namespace) (label_replace(
+        control_plane_leader_info{%(exporter)s, component!~"%(core)s"}
+        or on (%(lock)s) last_over_time(control_plane_leader_info{%(exporter)s, component!~"%(core)s|.+/.+"}[%(memory)s]),
+      "namespace", "$1", "lock_namespace", "(.*)")))
+      or on (%(lock)s) label_replace(max by (%(lock)s) (%(named)s), "namespace", "$1", "component", "(.+)/.+")
+      or on (%(lock)s) max by (%(lock)s) (%(all)s)
+    ) and on (%(lock)s) (
+      %(query)s
+    )
+  ||| % lib.vars { query: lib.indent(query), all: all, named: named },
+
+  // A template's pipeline that runs a query, in which %[1]q stands for the alert's
+  // cluster and %[2]q for its component. Names that change belong here: as labels
+  // they would make a new alert each time.
+  lookUp(query, sortLabel)::
+    'printf `%s` $labels.%s $labels.component | query | sortByLabel "%s"' % [query, lib.vars.cluster, sortLabel],
+  forEach(query, sortLabel, text):: '{{ range %s }}%s{{ end }}' % [lib.lookUp(query, sortLabel), text],
 
   alert:: {
     local alert = self,
@@ -38,20 +59,21 @@ function(config) {
     // While the only replica restarts, its series are absent. To keep a firing
     // alert from resolving then, name the `series` that it reads and its own
     // `labels`. (keep_firing_for needs Prometheus 2.42, and delays every resolution.)
+    // Its value is 0 meanwhile.
     hold:: null,
     local held = |||
       (
         %(query)s
       ) or (
         # Keep firing while the exporter restarts.
-        max by (%(labels)s) (ALERTS{alertname="%(alert)s", alertstate="firing", severity="%(severity)s"})
+        0 * max by (%(labels)s) (ALERTS{alertname="%(alert)s", alertstate="firing"%(severity)s})
         and on (%(keys)s) (last_over_time(%(series)s[%(gap)s]) unless on (%(keys)s) %(series)s)%(unless)s
       )
     ||| % {
-      local hold = { keys: [], labels: [], endsWhenBlind: false } + alert.hold,
+      local hold = { keys: [], labels: [], endsWhenBlind: false, sharesName: false } + alert.hold,
       query: lib.indent(alert.query % alert.vars),
       alert: alert.alert,
-      severity: alert.severity,
+      severity: if hold.sharesName then ', severity="%s"' % alert.severity else '',
       labels: std.join(', ', [lib.vars.cluster] + hold.labels),
       keys: std.join(', ', [lib.vars.cluster] + hold.keys),
       series: hold.series % alert.vars,

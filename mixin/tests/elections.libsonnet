@@ -4,6 +4,12 @@ local scheduler = { component: 'kube-scheduler' };
 local operator = { component: 'shop/lock' };
 local hasLeader(lock, values, replica='a') = t.exporter('has_leader', lock, values, replica);
 local renewed(values, replica='a') = t.exporter('leader_renew_timestamp_seconds', operator, values, replica);
+local inShop = operator { namespace: 'shop' };
+local wanted(values, replica='a', lock=operator) = t.exporter('leader_wanted', lock, values, replica);
+// With the namespace of the exporter's own pod, as the Prometheus Operator adds it.
+local info(lock, namespace, values, replica='a') =
+  t.exporter('leader_info', lock { lock_namespace: namespace, identity: replica, namespace: 'monitoring' }, values, replica);
+local renamed = { component: 'etcd-operator' };
 local claim(instance, values, job='kube-scheduler', name=job) =
   t.series('leader_election_master_status', { job: job, name: name, instance: instance }, values);
 local unelected(holder, values='1x20', replica='a') =
@@ -58,6 +64,61 @@ t.suite('ControllerNoLeader', [hasLeader(operator, '1x30'), renewed('0+60x30')],
     series: [hasLeader(operator, '0x12 stale'), hasLeader(operator, '_x14 0x5', 'b')],
     firing: { '13': [operator], '15': [operator] },
   },
+  {
+    name: 'wanted, and dead for two days',
+    series: [hasLeader(operator, '0x20'), renewed('-172800x20'), wanted('1x20'), info(operator, 'shop', '1x20')],
+    firing: { '9': [], '10': [inShop] },
+    says: 'shop/lock%s has had no leader for over 10m.',
+  },
+  { name: 'not wanted', series: [hasLeader(operator, '0x20'), renewed('0x20'), wanted('0x20')], firing: { '20': [] } },
+  { name: 'scaled to zero while firing', series: [hasLeader(operator, '0x20'), wanted('1x12 0x7')], firing: { '12': [inShop], '13': [] } },
+  {
+    name: 'no word on whether it is wanted',
+    series: [hasLeader(operator, '1 0x20'), renewed('-85500x20'), wanted('1 stale'), info(operator, 'shop', '1x20')],
+    firing: { '11': [inShop], '15': [inShop], '16': [] },
+  },
+  {
+    name: 'only the older replica remembers who released it',
+    series: [hasLeader(operator, '0x20'), wanted('1x20'), hasLeader(operator, '0x20', 'b'), wanted('0x20', 'b')],
+    firing: { '10': [inShop] },
+  },
+  {
+    name: 'a new replica knows the lock before the pods',
+    series: [hasLeader(operator, '0x20'), renewed('-172800x20'), wanted('1x12 stale 1x7'), info(operator, 'shop', '1x20')],
+    firing: { '13': [inShop], '14': [inShop] },
+  },
+  {
+    name: 'a rollout with a gap keeps the namespace',
+    series: [hasLeader(operator, '0x12 stale'), wanted('1x12 stale'), hasLeader(operator, '_x14 0x5', 'b'), wanted('_x14 1x5', 'b')],
+    firing: { '13': [inShop], '15': [inShop] },
+  },
+  {
+    name: 'expected, and does not exist',
+    series: [hasLeader(operator, '0x20'), wanted('1x20'), t.exporter('leader_expected', operator, '1x20')],
+    firing: { '10': [inShop] },
+  },
+  {
+    name: 'renamed to look like an etcd, in two replicas',
+    series: [hasLeader(renamed, '0x20', r) for r in ['a', 'b']] + [info(renamed, 'data', '1x20', r) for r in ['a', 'b']],
+    firing: { '10': [renamed { namespace: 'data' }] },
+  },
+  {
+    name: 'renamed, expected, and deleted',
+    series: [hasLeader(renamed, '1 0x30'), wanted('1x30', lock=renamed), info(renamed, 'data', '1 stale')],
+    firing: { '11': [renamed { namespace: 'data' }], '30': [renamed { namespace: 'data' }] },
+  },
+  {
+    name: 'the name moves to a lock in another namespace',
+    series: [hasLeader(renamed, '0x20'), info(renamed, 'old', '1x2 stale'), info(renamed, 'data', '_x3 1x20')],
+    firing: { '20': [renamed { namespace: 'data' }] },
+  },
+  { name: 'renamed, expected, and never seen', series: [hasLeader(renamed, '0x20'), wanted('1x20', lock=renamed)], firing: { '10': [renamed] } },
+  {
+    name: 'etcd',
+    series: [hasLeader({ component: c }, '0x20') for c in ['etcd', 'etcd-events', 'etcd-cilium']]
+            + [t.exporter('etcd_member_info', { component: 'etcd-cilium', role: 'isolated' }, '1x20')],
+    firing: { '20': [] },
+  },
 ]) +
 
 t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20')], [
@@ -79,6 +140,7 @@ t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20')], 
     series: [claim('cp1:10259', '1x2'), claim('cp2:10259', '0x2 1x20')],
     firing: { '7': [], '8': [], '9': [] },
   },
+  { name: "two k3s servers each hold one of k3s' unnamed elections", series: [claim(i, '1x20', name='') for i in ['cp1:10259', 'cp2:10259']], firing: { '20': [] } },
   {
     name: 'k3s repeats each claim on each port',
     series: [

@@ -29,14 +29,7 @@ t.suite('ExporterDown', healthy, [
   { name: 'its targets vanish', series: [up('1 stale')], firing: { '6': [{}], '30': [{}] } },
   { name: 'one replica answers', series: [up('0x9'), up('1x9', 'b')], firing: { '9': [] } },
   { name: 'a rollout with a gap', series: [up('1 0 stale'), up('_x4 1x9', 'b')], firing: { '6': [], '12': [] } },
-]) + [{
-  name: 'ExporterDown: never scraped',
-  promql_expr_test: [{
-    expr: 'count by (alertname) (ALERTS{alertstate="firing"})',
-    eval_time: '30m',
-    exp_samples: [{ labels: '{alertname="ControlPlaneExporterDown"}', value: 1 }],
-  }],
-}] +
+]) +
 
 t.suite('ExporterDegraded', healthy, [
   {

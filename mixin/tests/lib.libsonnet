@@ -1,7 +1,9 @@
 // Builds promtool tests. A sample a minute, so '0x10' lasts until minute 10.
-local rules = std.flattenArrays([g.rules for g in (import '../mixin.libsonnet').prometheusAlerts.groups]);
+local rules = std.flattenArrays([g.rules for g in std.parseYaml(importstr '../generated/alerts.yaml').groups]);
 
-local selector(labels) = '{%s}' % std.join(', ', ['%s="%s"' % [k, labels[k]] for k in std.objectFields(labels)]);
+local selector(labels) = '{' + std.join(', ', [k + '="' + labels[k] + '"' for k in std.objectFields(labels)]) + '}';
+local input(series, cluster={}) = [{ series: s.name + selector(s.labels + cluster), values: s.values } for s in series];
+local samples(name, all) = [{ labels: name + selector(labels), value: 1 } for labels in all];
 
 {
   series(name, labels, values):: { name: name, labels: labels, values: values },
@@ -11,6 +13,21 @@ local selector(labels) = '{%s}' % std.join(', ', ['%s="%s"' % [k, labels[k]] for
     self.series('control_plane_' + name, labels { job: 'control-plane-exporter', instance: replica }, values),
   sees(values, replica='a', source='leases'):: self.exporter('exporter_source_up', { source_name: source }, values, replica),
 
+  // A promtool test file, and the rule file that it runs. It has only the rules
+  // called `names`, or all of them, since promtool evaluates every rule in every test.
+  files(name, tests, names=null):: {
+    [name + '.rules.json']: { groups: [{ name: name, rules: [r for r in rules if names == null || std.member(names, std.get(r, 'alert', std.get(r, 'record')))] }] },
+    [name + '.test.json']: { rule_files: [name + '.rules.json'], evaluation_interval: '1m', tests: tests },
+  },
+
+  // A test that `expr` gives, at some minutes, a 1 with each of these sets of labels.
+  query(name, series, expr, want):: {
+    name: name,
+    interval: '1m',
+    input_series: input(series),
+    promql_expr_test: [{ expr: expr, eval_time: minute + 'm', exp_samples: samples('', want[minute]) } for minute in std.objectFields(want)],
+  },
+
   // A case has a `name`, `series`, and `firing`: for some minutes, the labels of
   // each alert then. With `says`, the one alert of the last minute has that
   // description, in which %s stands for the words that name the cluster.
@@ -19,23 +36,20 @@ local selector(labels) = '{%s}' % std.join(', ', ['%s="%s"' % [k, labels[k]] for
   // two clusters, which must not add up, and `healthy`, which must not hide them.
   suite(alert, healthy, cases)::
     local name = 'ControlPlane' + alert;
-    local rule = [r for r in rules if r.alert == name][0];
-    local input(series, cluster) = [{ series: s.name + selector(s.labels + cluster), values: s.values } for s in series];
-    local test(case, clusters, others) = {
+    local rule = [r for r in rules if std.get(r, 'alert') == name][0];
+    local isFiring = { alertname: name, alertstate: 'firing' };
+    local test(case, clusters, beside) = {
       local minutes = std.sort(std.map(std.parseInt, std.objectFields(case.firing))),
       local last = minutes[std.length(minutes) - 1],
       local firing(minute) = [rule.labels + labels + cluster for labels in case.firing[std.toString(minute)] for cluster in clusters],
 
-      name: '%s: %s (%d clusters)' % [alert, case.name, std.length(clusters)],
+      name: case.name + ' (clusters: ' + std.length(clusters) + ')',
       interval: '1m',
-      input_series: std.flattenArrays([input(case.series, cluster) for cluster in clusters]) + others,
+      input_series: std.flattenArrays([input(case.series, cluster) for cluster in clusters]) + beside,
       promql_expr_test: [{
-        expr: 'ALERTS{alertname="%s", alertstate="firing"}' % name,
+        expr: 'ALERTS' + selector(isFiring),
         eval_time: minute + 'm',
-        exp_samples: [
-          { labels: 'ALERTS' + selector(labels { alertname: name, alertstate: 'firing' }), value: 1 }
-          for labels in firing(minute)
-        ],
+        exp_samples: samples('ALERTS', [labels + isFiring for labels in firing(minute)]),
       } for minute in minutes],
       [if 'says' in case then 'alert_rule_test']: [{
         alertname: name,
@@ -48,8 +62,8 @@ local selector(labels) = '{%s}' % std.join(', ', ['%s="%s"' % [k, labels[k]] for
         } for labels in firing(last)],
       }],
     };
-    std.flattenArrays([
+    self.files(alert, std.flattenArrays([
       [test(case, [{}], []), test(case, [{ cluster: 'one' }, { cluster: 'two' }], input(healthy, { cluster: 'healthy' }))]
       for case in cases
-    ]),
+    ]), [name]),
 }

@@ -22,7 +22,19 @@ local etcd(ups, job='kube-etcd', list='1x30') = std.flattenArrays([
 local alive = '1x30';
 local dies = '1 0x30';
 local main = { job: 'kube-etcd' };
-local healthy = etcd([alive, alive, alive]) + [listed(scheduler), up(scheduler, alive)];
+// What the exporter says of an etcd cluster whose members have these roles.
+local asked(roles, tolerated, hasLeader='1x30', component='etcd', replica='a', list='1x30') = [
+  t.exporter('etcd_member_info', { component: component, target_instance: member(n).instance, target_node: 'cp' + n, role: roles[n - 1] }, list, replica)
+  for n in std.range(1, std.length(roles))
+] + [
+  t.exporter('etcd_failures_tolerated', { component: component }, tolerated, replica),
+  t.exporter('has_leader', { component: component }, hasLeader, replica),
+];
+local oneDown = ['leader', 'follower', 'down'];
+local twoDown = ['isolated', 'down', 'down'];
+local atRisk = main { component: 'etcd' };
+local eks(list) = [listed(member(n), list, route='apiserver') for n in [1, 2]] + [up(member(1), alive), up(member(2), dies)];
+local healthy = asked(['leader', 'follower', 'follower'], '1x30') + etcd([alive, alive, alive]) + [listed(scheduler), up(scheduler, alive)];
 
 t.suite('EtcdNoQuorum', healthy, [
   {
@@ -69,6 +81,55 @@ t.suite('EtcdNoQuorum', healthy, [
     series: etcd([alive, alive, alive]) + [up(main { instance: '192.0.2.%d:2381' % n }, '0x9') for n in [1, 2, 3]],
     firing: { '9': [] },
   },
+  { name: "one of EKS' two API addresses fails", series: eks('1x30'), firing: { '9': [] } },
+  { name: 'the same, and the exporter dies', series: eks('1 stale'), firing: { '20': [] } },
+  {
+    name: 'the scrapes and two replicas all say so, in one alert',
+    series: etcd([alive, dies, dies]) + asked(twoDown, '1 -1x30', dies) + asked(twoDown, '1 -1x30', dies, replica='b'),
+    firing: { '2': [], '3': [main] },
+  },
+  {
+    name: 'only the exporter says so',
+    series: asked(twoDown, '1 -1x30', dies, 'etcd-events'),
+    firing: { '2': [], '3': [{ job: 'kube-etcd-events' }] },
+    says: 'Too many of the members of kube-etcd-events%s are down or see no leader.',
+  },
+  { name: 'a new exporter finds one member, which has no leader', series: asked(['isolated', 'unchecked', 'unchecked'], '_', '0x9'), firing: { '2': [main] } },
+  { name: 'an election', series: asked(oneDown, '1 0x9', '1 0 1x9'), firing: { '3': [], '4': [] } },
+  {
+    name: 'a rollout with a gap',
+    series: asked(twoDown, '-1x4 stale', '0x4 stale', list='1x4 stale') + asked(twoDown, '_x6 -1x5', '_x6 0x5', replica='b', list='_x6 1x5'),
+    firing: { '5': [main], '7': [main] },
+  },
+  { name: 'a learner and one voter of three are down', series: etcd([alive, alive, dies, dies]) + asked(oneDown + ['down'], '0x9'), firing: { '9': [] } },
+  {
+    name: 'the exporter cannot ask, and the pods still look ready',
+    series: etcd([alive, dies, dies]) + asked(['follower', 'follower', 'follower'], '1x9', '_'),
+    firing: { '3': [main] },
+  },
+]) +
+
+t.suite('EtcdQuorumAtRisk', healthy, [
+  {
+    name: 'one of three is down, in two replicas',
+    series: asked(oneDown, dies) + asked(oneDown, dies, replica='b'),
+    firing: { '15': [], '16': [atRisk] },
+    says: 'etcd%s has had no failure to spare for 15m. cp3 is down.',
+  },
+  { name: 'two members', series: asked(['leader', 'follower'], '0x30'), firing: { '15': [atRisk] } },
+  { name: 'one member, in two replicas', series: asked(['leader'], '0x30') + asked(['leader'], '0x30', replica='b'), firing: { '30': [] } },
+  { name: 'one member and a learner', series: asked(['leader', 'learner'], '0x30'), firing: { '30': [] } },
+  { name: 'one of five is down', series: asked(oneDown + ['follower', 'follower'], '1x30'), firing: { '30': [] } },
+  { name: 'an upgrade takes each down for nine minutes', series: asked(oneDown, '0x8 1 0x8 1 0x8 1'), firing: { '18': [], '28': [] } },
+  { name: 'EtcdNoQuorum covers it', series: asked(twoDown, '-1x30', '0x30'), firing: { '30': [] } },
+  { name: 'a member is unchecked', series: asked(['leader', 'follower', 'unchecked'], '_'), firing: { '30': [] } },
+  { name: 'only one replica cannot reach a member', series: asked(oneDown, '0x30') + asked(['leader', 'follower', 'follower'], '1x30', replica='b'), firing: { '30': [] } },
+  {
+    name: 'the events cluster alone',
+    series: healthy + asked(oneDown, '0x30', component='etcd-events'),
+    firing: { '15': [{ component: 'etcd-events', job: 'kube-etcd-events' }] },
+  },
+  { name: 'a restart', series: asked(oneDown, '0x16 stale 0x9'), firing: { '17': [atRisk], '19': [atRisk] } },
 ]) +
 
 t.suite('TargetDown', healthy, [

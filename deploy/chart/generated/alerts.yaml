@@ -3,7 +3,7 @@ groups:
   rules:
   - alert: "ControlPlaneNoLeader"
     annotations:
-      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 2m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 2m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanenoleader"
       summary: "A core control-plane component has no leader."
     expr: |
@@ -11,7 +11,7 @@ groups:
         max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component=~"kube-scheduler|kube-controller-manager"}) == 0
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component) (ALERTS{alertname="ControlPlaneNoLeader", alertstate="firing", severity="critical"})
+        0 * max by (cluster, component) (ALERTS{alertname="ControlPlaneNoLeader", alertstate="firing"})
         and on (cluster, component) (last_over_time(control_plane_has_leader{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_has_leader{job="control-plane-exporter"})
         unless on (cluster) max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
       )
@@ -20,17 +20,31 @@ groups:
       severity: "critical"
   - alert: "ControlPlaneControllerNoLeader"
     annotations:
-      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 10m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no leader for over 10m.{{ range printf `topk(1, control_plane_leader{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} Its last holder was {{ .Labels.holder }}.{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanecontrollernoleader"
       summary: "A controller has no leader."
     expr: |
       (
-        max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager"}) == 0
-        unless on (cluster, component)
-        time() - max by (cluster, component) (control_plane_leader_renew_timestamp_seconds{job="control-plane-exporter"}) > 86400
+        (
+          topk by (cluster, component) (1, max by (cluster, component, namespace) (label_replace(
+            control_plane_leader_info{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager"}
+            or on (cluster, component) last_over_time(control_plane_leader_info{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager|.+/.+"}[1d]),
+          "namespace", "$1", "lock_namespace", "(.*)")))
+          or on (cluster, component) label_replace(max by (cluster, component) (control_plane_leader_wanted{job="control-plane-exporter"} or control_plane_leader_expected{job="control-plane-exporter"}), "namespace", "$1", "component", "(.+)/.+")
+          or on (cluster, component) max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"})
+        ) and on (cluster, component) (
+          max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager|etcd|etcd-events"}) == 0
+          # Other etcd clusters are told by their members, since a lock may be named etcd-operator.
+          unless on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}
+          unless (max by (cluster, component) (control_plane_leader_wanted{job="control-plane-exporter"}) or max by (cluster, component) (last_over_time(control_plane_leader_wanted{job="control-plane-exporter"}[2m]))) == 0
+          unless (
+            time() - max by (cluster, component) (control_plane_leader_renew_timestamp_seconds{job="control-plane-exporter"}) > 86400
+            unless (max by (cluster, component) (control_plane_leader_wanted{job="control-plane-exporter"}) or max by (cluster, component) (last_over_time(control_plane_leader_wanted{job="control-plane-exporter"}[2m]))) == 1
+          )
+        )
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component) (ALERTS{alertname="ControlPlaneControllerNoLeader", alertstate="firing", severity="warning"})
+        0 * max by (cluster, component, namespace) (ALERTS{alertname="ControlPlaneControllerNoLeader", alertstate="firing"})
         and on (cluster, component) (last_over_time(control_plane_has_leader{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_has_leader{job="control-plane-exporter"})
         unless on (cluster) max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
       )
@@ -39,14 +53,14 @@ groups:
       severity: "warning"
   - alert: "ControlPlaneSplitBrain"
     annotations:
-      description: "Several instances of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} act as its leader:{{ range printf `max by (instance) (leader_election_master_status{job=~\"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler\", cluster=%q, name=%q}) == 1` $labels.cluster $labels.component | query | sortByLabel \"instance\" }} {{ .Labels.instance }}{{ end }}{{ range printf `max by (holder) (control_plane_unelected_info{job=\"control-plane-exporter\", cluster=%q, component=%q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} {{ .Labels.holder }}{{ end }}"
+      description: "Several instances of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} act as its leader:{{ range printf `max by (instance) (leader_election_master_status{job=~\"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler\", cluster=%[1]q, name=%[2]q}) == 1` $labels.cluster $labels.component | query | sortByLabel \"instance\" }} {{ .Labels.instance }}{{ end }}{{ range printf `max by (holder) (control_plane_unelected_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} {{ .Labels.holder }}{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanesplitbrain"
       summary: "Several instances of one component are active at once."
     expr: |
       (
         max by (cluster, component) (label_replace(
           count by (cluster, job, name) (
-            max by (cluster, job, name, instance) (leader_election_master_status{job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler"}) == 1
+            max by (cluster, job, name, instance) (leader_election_master_status{job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler", name!=""}) == 1
           ),
         "component", "$1", "name", "(.*)")) > 1
         or
@@ -55,7 +69,7 @@ groups:
         ) > 1
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component) (ALERTS{alertname="ControlPlaneSplitBrain", alertstate="firing", severity="critical"})
+        0 * max by (cluster, component) (ALERTS{alertname="ControlPlaneSplitBrain", alertstate="firing"})
         and on (cluster, component) (last_over_time(control_plane_unelected_info{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_unelected_info{job="control-plane-exporter"})
       )
     for: "5m"
@@ -65,37 +79,90 @@ groups:
   rules:
   - alert: "ControlPlaneLeaderFlapping"
     annotations:
-      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} changed leader over 3 times in an hour, or over 8 times in a day."
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} {{ with printf `count by (cause) (control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} > 0 unless control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} == control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} offset 1h or last_over_time(control_plane_leader_handover_timestamp_seconds{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"}[1h])) or on () count by (cause) (control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} > 0 unless control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} == control_plane_leader_handovers_total{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"} offset 1d or last_over_time(control_plane_leader_handover_timestamp_seconds{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, cause!~\"released|stopped\"}[1d]))` $labels.cluster $labels.component | query | sortByLabel \"cause\" }}lost its leader over 2 times in an hour, or over 8 times in a day. Causes:{{ range $i, $_ := . }}{{ if $i }},{{ end }} {{ .Labels.cause }}{{ end }}.{{ else }}changed leader over 3 times in an hour, or over 8 times in a day.{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneleaderflapping"
       summary: "A component keeps changing its leader."
     expr: |
-      # What one process saw. floor() undoes the extrapolation of increase().
-      max by (cluster, component) (
-        floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1h]))
-        unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1h]) > 0
-      ) > 3
-      or
-      # Across restarts and rollouts: the rises of the highest counter, step by step.
-      sum_over_time((
-        max by (cluster, component) (
-          control_plane_leader_observed_transitions_total{job="control-plane-exporter"} and control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m
-          unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 1m
-        ) - max by (cluster, component) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m) > 0
-      )[1h:1m]) > 3
-      or
-      # What one process saw. floor() undoes the extrapolation of increase().
-      max by (cluster, component) (
-        floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1d]))
-        unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1d]) > 0
-      ) > 8
-      or
-      # Across restarts and rollouts: the rises of the highest counter, step by step.
-      sum_over_time((
-        max by (cluster, component) (
-          control_plane_leader_observed_transitions_total{job="control-plane-exporter"} and control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m
-          unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 5m
-        ) - max by (cluster, component) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m) > 0
-      )[1d:5m]) > 8
+      (
+        topk by (cluster, component) (1, max by (cluster, component, namespace) (label_replace(
+          control_plane_leader_info{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager"}
+          or on (cluster, component) last_over_time(control_plane_leader_info{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager|.+/.+"}[1d]),
+        "namespace", "$1", "lock_namespace", "(.*)")))
+        or on (cluster, component) label_replace(max by (cluster, component) (last_over_time(control_plane_leader_handovers_total{job="control-plane-exporter"}[1d])), "namespace", "$1", "component", "(.+)/.+")
+        or on (cluster, component) max by (cluster, component) (last_over_time(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1d]))
+      ) and on (cluster, component) (
+        (
+          # Each handover has a series, with the same term in every replica.
+          count by (cluster, component) (
+            max by (cluster, component, term) (last_over_time(control_plane_leader_handover_timestamp_seconds{job="control-plane-exporter", cause!~"released|stopped"}[1h]))
+            > time() - 3600
+          ) > 2
+          or
+          # What one process saw. floor() undoes the extrapolation of increase().
+          max by (cluster, component) (
+            sum by (cluster, component, job, instance) (floor(increase(control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"}[1h])))
+            unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1h]) > 0
+          ) > 2
+          or
+          # Across restarts and rollouts: the rises of the highest counter, step by step.
+          sum_over_time((
+            max by (cluster, component) (
+              sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"}) and sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"} offset 1m or 0 * control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m)
+              unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 1m
+            ) - max by (cluster, component) (sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"} offset 1m or 0 * control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m)) > 0
+          )[1h:1m]) > 2
+        ) or (
+          # What one process saw. floor() undoes the extrapolation of increase().
+          max by (cluster, component) (
+            sum by (cluster, component, job, instance) (floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1h])))
+            unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1h]) > 0
+          ) > 3
+          or
+          # Across restarts and rollouts: the rises of the highest counter, step by step.
+          sum_over_time((
+            max by (cluster, component) (
+              sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"}) and sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m)
+              unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 1m
+            ) - max by (cluster, component) (sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 1m)) > 0
+          )[1h:1m]) > 3
+        ) unless on (cluster, component) last_over_time(control_plane_leader_handovers_total{job="control-plane-exporter"}[1h])
+        or
+        (
+          # Each handover has a series, with the same term in every replica.
+          count by (cluster, component) (
+            max by (cluster, component, term) (last_over_time(control_plane_leader_handover_timestamp_seconds{job="control-plane-exporter", cause!~"released|stopped"}[1d]))
+            > time() - 86400
+          ) > 8
+          or
+          # What one process saw. floor() undoes the extrapolation of increase().
+          max by (cluster, component) (
+            sum by (cluster, component, job, instance) (floor(increase(control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"}[1d])))
+            unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1d]) > 0
+          ) > 8
+          or
+          # Across restarts and rollouts: the rises of the highest counter, step by step.
+          sum_over_time((
+            max by (cluster, component) (
+              sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"}) and sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"} offset 5m or 0 * control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m)
+              unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 5m
+            ) - max by (cluster, component) (sum by (cluster, component, job, instance) (control_plane_leader_handovers_total{job="control-plane-exporter", cause!~"released|stopped"} offset 5m or 0 * control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m)) > 0
+          )[1d:5m]) > 8
+        ) or (
+          # What one process saw. floor() undoes the extrapolation of increase().
+          max by (cluster, component) (
+            sum by (cluster, component, job, instance) (floor(increase(control_plane_leader_observed_transitions_total{job="control-plane-exporter"}[1d])))
+            unless on (cluster, instance) changes(process_start_time_seconds{job="control-plane-exporter"}[1d]) > 0
+          ) > 8
+          or
+          # Across restarts and rollouts: the rises of the highest counter, step by step.
+          sum_over_time((
+            max by (cluster, component) (
+              sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"}) and sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m)
+              unless on (cluster, instance) process_start_time_seconds{job="control-plane-exporter"} != process_start_time_seconds{job="control-plane-exporter"} offset 5m
+            ) - max by (cluster, component) (sum by (cluster, component, job, instance) (control_plane_leader_observed_transitions_total{job="control-plane-exporter"} offset 5m)) > 0
+          )[1d:5m]) > 8
+        ) unless on (cluster, component) last_over_time(control_plane_leader_handovers_total{job="control-plane-exporter"}[1d])
+      )
     for: "1m"
     labels:
       severity: "warning"
@@ -103,34 +170,71 @@ groups:
   rules:
   - alert: "ControlPlaneEtcdNoQuorum"
     annotations:
-      description: "{{ $value | humanizePercentage }} of the members of {{ $labels.job }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} are down or see no leader."
+      description: "{{ if gt $value 0.0 }}{{ $value | humanizePercentage }}{{ else }}Too many{{ end }} of the members of {{ $labels.job }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} are down or see no leader."
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneetcdnoquorum"
       summary: "An etcd cluster has lost quorum."
     expr: |
-      count by (cluster, job) (
-        max by (cluster, job, instance) (
-          label_replace(label_replace(
-            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+      (
+        count by (cluster, job) (
+          max by (cluster, job, instance) (
+            label_replace(label_replace(
+              max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"}
+          )
+          and on (cluster, job, instance) (up{job=~"kube-etcd.*"} == 0 or etcd_server_has_leader{job=~"kube-etcd.*"} == 0)
+          # EKS serves etcd's metrics at each address of its API. Those are no members.
+          unless on (cluster, job, instance) label_replace(label_replace(
+            max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd", route="apiserver"}[1d])),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
-          or on (cluster, job) up{job=~"kube-etcd.*"}
+        ) / count by (cluster, job) (
+          max by (cluster, job, instance) (
+            label_replace(label_replace(
+              max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"}
+          )
+        ) >= 0.5
+        # An etcd that never answered says nothing about its quorum.
+        and on (cluster, job) (
+          max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
+          or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
         )
-        and on (cluster, job, instance) (up{job=~"kube-etcd.*"} == 0 or etcd_server_has_leader{job=~"kube-etcd.*"} == 0)
-      ) / count by (cluster, job) (
-        max by (cluster, job, instance) (
-          label_replace(label_replace(
-            max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
-          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
-          or on (cluster, job) up{job=~"kube-etcd.*"}
+        # The exporter asks the members too, and knows which of them vote.
+        unless (
+          max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_etcd_failures_tolerated{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) >= 0
+          and max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"} and on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) == 1
         )
-      ) >= 0.5
-      # An etcd that never answered says nothing about its quorum.
-      and on (cluster, job) (
-        max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
-        or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
+        or max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_etcd_failures_tolerated{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) < 0
+        or max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"} and on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster, job) (ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"})
+        and on (cluster) (last_over_time(control_plane_etcd_member_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_etcd_member_info{job="control-plane-exporter"})
       )
     for: "2m"
     labels:
       severity: "critical"
+  - alert: "ControlPlaneEtcdQuorumAtRisk"
+    annotations:
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no failure to spare for 15m.{{ range printf `max by (target_instance, target_node, role) (control_plane_etcd_member_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, role=~\"down|isolated\"})` $labels.cluster $labels.component | query | sortByLabel \"target_instance\" }} {{ or .Labels.target_node .Labels.target_instance \"A member\" }} is {{ .Labels.role }}.{{ end }}"
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneetcdquorumatrisk"
+      summary: "An etcd cluster would lose quorum with one more failure."
+    expr: |
+      (
+        label_replace(
+          max by (cluster, component) (control_plane_etcd_failures_tolerated{job="control-plane-exporter"}) == 0
+          # A single member never has a failure to spare.
+          and on (cluster, component) count by (cluster, component, job, instance) (control_plane_etcd_member_info{job="control-plane-exporter", role!="learner"}) > 1,
+        "job", "kube-$1", "component", "(.*)")
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster, component, job) (ALERTS{alertname="ControlPlaneEtcdQuorumAtRisk", alertstate="firing"})
+        and on (cluster, component) (last_over_time(control_plane_etcd_failures_tolerated{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_etcd_failures_tolerated{job="control-plane-exporter"})
+      )
+    for: "15m"
+    labels:
+      severity: "warning"
   - alert: "ControlPlaneTargetDown"
     annotations:
       description: "{{ $labels.job }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} fails its scrapes, or its static pod is gone."
@@ -150,7 +254,7 @@ groups:
         )
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetDown", alertstate="firing", severity="warning"})
+        0 * max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetDown", alertstate="firing"})
         and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
       )
     for: "10m"
@@ -170,7 +274,7 @@ groups:
         ) unless on (cluster, job, instance) up
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="warning"})
+        0 * max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="warning"})
         and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
       )
     for: "10m"
@@ -190,7 +294,7 @@ groups:
         ) unless on (cluster, job, instance) up
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="info"})
+        0 * max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneTargetNotScraped", alertstate="firing", severity="info"})
         and on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_target_info{job="control-plane-exporter"})
       )
     for: "10m"
@@ -218,7 +322,7 @@ groups:
         time() - max by (cluster) (control_plane_autoscaler_status_timestamp_seconds{job="control-plane-exporter"}) > 600
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, node_group) (ALERTS{alertname="ControlPlaneNodesNotRegistering", alertstate="firing", severity="warning"})
+        0 * max by (cluster, node_group) (ALERTS{alertname="ControlPlaneNodesNotRegistering", alertstate="firing"})
         and on (cluster) (last_over_time(control_plane_autoscaler_registered_nodes{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_autoscaler_registered_nodes{job="control-plane-exporter"})
       )
     for: "10m"
@@ -261,7 +365,7 @@ groups:
         max by (cluster) (control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}) == 0
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster) (ALERTS{alertname="ControlPlaneAPIUnreachable", alertstate="firing", severity="critical"})
+        0 * max by (cluster) (ALERTS{alertname="ControlPlaneAPIUnreachable", alertstate="firing"})
         and on (cluster) (last_over_time(control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"}[2m]) unless on (cluster) control_plane_exporter_source_up{job="control-plane-exporter", source_name="leases"})
       )
     for: "5m"
@@ -293,9 +397,19 @@ groups:
         min by (cluster) (control_plane_exporter_config_last_reload_successful{job="control-plane-exporter"}) == 0
       ) or (
         # Keep firing while the exporter restarts.
-        max by (cluster, source_name, reason) (ALERTS{alertname="ControlPlaneExporterDegraded", alertstate="firing", severity="warning"})
+        0 * max by (cluster, source_name, reason) (ALERTS{alertname="ControlPlaneExporterDegraded", alertstate="firing"})
         and on (cluster) (last_over_time(control_plane_exporter_source_up{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_exporter_source_up{job="control-plane-exporter"})
       )
     for: "10m"
     labels:
       severity: "warning"
+- name: "control-plane-candidates"
+  rules:
+  - expr: |
+      max by (cluster, component, namespace, pod) (label_replace(label_replace(
+        control_plane_candidate{job="control-plane-exporter"}
+        # A replica that was scraped before the handover still names the old leader.
+        unless on (cluster, component, instance) control_plane_leader_acquire_timestamp_seconds{job="control-plane-exporter"}
+        < on (cluster, component) group_left () max by (cluster, component) (control_plane_leader_acquire_timestamp_seconds{job="control-plane-exporter"} and on (cluster, component, instance) control_plane_candidate{job="control-plane-exporter"}),
+      "namespace", "$1", "candidate_namespace", "(.*)"), "pod", "$1", "candidate_pod", "(.*)"))
+    record: "component_namespace_pod:control_plane_candidate:max"

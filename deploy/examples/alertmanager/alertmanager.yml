@@ -1,8 +1,8 @@
 # A whole config for Alertmanager 0.25 or newer. Put your own receivers in place
-# of the two webhooks. docs/alertmanager.md explains the rest.
+# of the two webhooks. docs/alerts.md explains the rest.
 route:
   receiver: tickets
-  group_by: [cluster, alertname]
+  group_by: [cluster, namespace, alertname]
   group_wait: 30s
   group_interval: 5m
   routes:
@@ -29,7 +29,7 @@ inhibit_rules:
   # Without the main etcd, the API servers and everything that elects fail too.
   - source_matchers: ['alertname="ControlPlaneEtcdNoQuorum"', 'job!~"kube-etcd-.+"']
     target_matchers:
-      - alertname=~"ControlPlane(APIUnreachable|NoLeader|ControllerNoLeader|LeaderFlapping|TargetDown|ExporterDegraded)|Kube(API|Scheduler|ControllerManager).+"
+      - alertname=~"ControlPlane(APIUnreachable|NoLeader|ControllerNoLeader|LeaderFlapping|EtcdQuorumAtRisk|TargetDown|ExporterDegraded)|Kube(API|Scheduler|ControllerManager).+"
     equal: [cluster]
   # Other etcd clusters, such as the one for events, often share its hosts.
   - source_matchers: ['alertname="ControlPlaneEtcdNoQuorum"', 'job!~"kube-etcd-.+"']
@@ -37,12 +37,12 @@ inhibit_rules:
     equal: [cluster]
   # One alert for an etcd cluster, not one for each member and symptom.
   - source_matchers: ['alertname="ControlPlaneEtcdNoQuorum"']
-    target_matchers: ['alertname=~"etcd.+|(ControlPlane)?TargetDown"']
+    target_matchers: ['alertname=~"etcd.+|ControlPlaneEtcdQuorumAtRisk|(ControlPlane)?TargetDown"']
     equal: [cluster, job]
   - source_matchers: ['alertname="ControlPlaneAPIUnreachable"']
     target_matchers: ['alertname=~"ControlPlane(NoLeader|ControllerNoLeader|LeaderFlapping|ExporterDegraded)"']
     equal: [cluster]
-  - source_matchers: ['alertname="ControlPlaneNoLeader"']
+  - source_matchers: ['alertname=~"ControlPlane(Controller)?NoLeader"']
     target_matchers: ['alertname=~"ControlPlane(TargetDown|LeaderFlapping)"']
     equal: [cluster, component]
   - source_matchers: ['alertname="ControlPlaneTargetDown"']

@@ -83,13 +83,15 @@ func TestRoutingAndInhibition(t *testing.T) {
 	t.Parallel()
 	// Each cluster has its own incident. All are sent together, so an inhibition
 	// that crossed clusters would show.
-	alerts := []struct{ cluster, name, severity, labels, want string }{
+	rows := []struct{ cluster, name, severity, labels, want string }{
 		{"quorum", "ControlPlaneEtcdNoQuorum", "critical", "job=kube-etcd", "pager"},
 		{"quorum", "ControlPlaneEtcdNoQuorum", "critical", "job=kube-etcd-events", inhibited},
 		{"quorum", "ControlPlaneAPIUnreachable", "critical", "", inhibited},
 		{"quorum", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", inhibited},
 		{"quorum", "ControlPlaneControllerNoLeader", "warning", "component=shop/lock", inhibited},
 		{"quorum", "ControlPlaneTargetDown", "warning", "component=kube-controller-manager job=kube-controller-manager", inhibited},
+		{"quorum", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd-cilium job=kube-etcd-cilium", inhibited},
+		{"quorum", "ControlPlaneLeaderFlapping", "warning", "component=etcd", inhibited},
 		{"quorum", "etcdInsufficientMembers", "critical", "job=kube-etcd", inhibited},
 		{"quorum", "etcdNoLeader", "critical", "job=kube-etcd-events", inhibited},
 		{"quorum", "TargetDown", "warning", "job=kube-etcd", inhibited},
@@ -103,10 +105,16 @@ func TestRoutingAndInhibition(t *testing.T) {
 		{"events", "ControlPlaneEtcdNoQuorum", "critical", "job=kube-etcd-events", "pager"},
 		{"events", "ControlPlaneTargetDown", "warning", "component=etcd job=kube-etcd-events", inhibited},
 		{"events", "ControlPlaneTargetDown", "warning", "component=etcd job=kube-etcd", "tickets"},
+		{"events", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd-events job=kube-etcd-events", inhibited},
+		{"events", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd job=kube-etcd", "tickets"},
 		{"events", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", "pager"},
 
 		{"blind", "ControlPlaneAPIUnreachable", "critical", "", "pager"},
 		{"blind", "ControlPlaneLeaderFlapping", "warning", "component=kube-scheduler", inhibited},
+
+		{"operator", "ControlPlaneControllerNoLeader", "warning", "component=shop/lock namespace=shop", "tickets"},
+		{"operator", "ControlPlaneLeaderFlapping", "warning", "component=shop/lock namespace=shop", inhibited},
+		{"operator", "ControlPlaneLeaderFlapping", "warning", "component=shop/other namespace=shop", "tickets"},
 
 		{"leaderless", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", "pager"},
 		{"leaderless", "ControlPlaneTargetDown", "warning", "component=kube-scheduler job=kube-scheduler", inhibited},
@@ -119,7 +127,7 @@ func TestRoutingAndInhibition(t *testing.T) {
 
 	var sent []alert
 	want := map[string]string{}
-	for _, row := range alerts {
+	for _, row := range rows {
 		labels := map[string]string{"alertname": row.name, "severity": row.severity}
 		for pair := range strings.FieldsSeq(row.labels + " cluster=" + row.cluster) {
 			if name, value, _ := strings.Cut(pair, "="); value != "" {

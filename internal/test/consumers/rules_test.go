@@ -3,6 +3,7 @@ package consumers
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,22 +33,32 @@ func parseRules(t *testing.T, text string) (rules []rule) {
 	return rules
 }
 
-func TestAlertsInPromtool(t *testing.T) {
+func alerts(rules []rule) []rule {
+	return slices.DeleteFunc(rules, func(r rule) bool { return r.Alert == "" })
+}
+
+func TestRulesInPromtool(t *testing.T) {
 	t.Parallel()
-	tests := run(t, "", lab.Program(t, "jsonnet"), "--tla-str", "rules="+filepath.Join(lab.Root(t), alertsFile), "mixin/tests/tests.jsonnet")
-	for _, rule := range parseRules(t, lab.ReadFile(t, alertsFile)) {
-		if !strings.Contains(tests, `"alertname": "`+rule.Alert+`"`) {
+	dir := t.TempDir()
+	run(t, "", lab.Program(t, "jsonnet"), "--multi", dir, "mixin/tests/tests.jsonnet")
+	for _, rule := range alerts(parseRules(t, lab.ReadFile(t, alertsFile))) {
+		tests := lab.ReadFile(t, filepath.Join(dir, strings.TrimPrefix(rule.Alert, "ControlPlane")+".test.json"))
+		if !strings.Contains(tests, `"exp_annotations"`) {
 			t.Errorf("no case in mixin/tests checks what %s says", rule.Alert)
 		}
 	}
-	path := filepath.Join(t.TempDir(), "tests.json")
-	lab.Replace(t, path, tests)
-	run(t, "", lab.Program(t, "promtool"), "test", "rules", path)
+	paths, err := filepath.Glob(filepath.Join(dir, "*.test.json"))
+	lab.Must(t, err)
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".test.json"), func(t *testing.T) {
+			run(t, "", lab.Program(t, "promtool"), "test", "rules", path)
+		})
+	}
 }
 
 func TestAlertsLinkToARunbook(t *testing.T) {
 	runbook := lab.ReadFile(t, "docs/alerts.md")
-	for _, rule := range parseRules(t, lab.ReadFile(t, alertsFile)) {
+	for _, rule := range alerts(parseRules(t, lab.ReadFile(t, alertsFile))) {
 		if url := rule.Annotations["runbook_url"]; !strings.HasSuffix(url, "/docs/alerts.md#"+strings.ToLower(rule.Alert)) {
 			t.Errorf("%s links to %s", rule.Alert, url)
 		}

@@ -1,0 +1,80 @@
+function(lib)
+  // The exporter's series name an etcd cluster by `component`, and its scrapes by `job`.
+  local byJob(series) =
+    'max by (%s, job) (label_replace(max by (%s) (%s), "job", "kube-$1", "component", "(.*)"))' % [lib.vars.cluster, lib.vars.lock, series];
+
+  local etcdAlert = lib.alert {
+    vars+:: {
+      memberInfo: 'control_plane_etcd_member_info{%(exporter)s}' % self,
+      tolerated: 'control_plane_etcd_failures_tolerated{%(exporter)s}' % self,
+    },
+  };
+
+  [
+    etcdAlert {
+      name:: 'EtcdNoQuorum',
+      severity:: 'critical',
+      'for': lib.vars.etcdNoQuorumFor,
+      vars+:: {
+        listed: lib.indent(lib.asTarget('control_plane_target_info{%(exporter)s, component="etcd"}' % self)),
+        proxied: lib.indent(lib.asTarget('last_over_time(control_plane_target_info{%(exporter)s, component="etcd", route="apiserver"}[%(memory)s])' % self)),
+        // The list leaves out what another scrape config put in the same job.
+        // Without the exporter, Prometheus' last targets stand in for it.
+        members: lib.indent(|||
+          max by (%(cluster)s, job, instance) (
+            %(listed)s
+            or on (%(cluster)s, job) up{%(etcd)s}
+          )
+        ||| % self),
+        margin: byJob(self.tolerated),
+        hasLeader: byJob('control_plane_has_leader{%(exporter)s} and on (%(lock)s) %(memberInfo)s' % self),
+      },
+      query:: |||
+        count by (%(cluster)s, job) (
+          %(members)s
+          and on (%(cluster)s, job, instance) (up{%(etcd)s} == 0 or etcd_server_has_leader{%(etcd)s} == 0)
+          # EKS serves etcd's metrics at each address of its API. Those are no members.
+          unless on (%(cluster)s, job, instance) %(proxied)s
+        ) / count by (%(cluster)s, job) (
+          %(members)s
+        ) >= 0.5
+        # An etcd that never answered says nothing about its quorum.
+        and on (%(cluster)s, job) (
+          max_over_time(up{%(etcd)s}[%(memory)s]) == 1
+          or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
+        )
+        # The exporter asks the members too, and knows which of them vote.
+        unless (
+          %(margin)s >= 0
+          and %(hasLeader)s == 1
+        )
+        or %(margin)s < 0
+        or %(hasLeader)s == 0
+      |||,
+      hold:: { series: '%(memberInfo)s', labels: ['job'] },
+      summary:: 'An etcd cluster has lost quorum.',
+      description:: '{{ if gt $value 0.0 }}{{ $value | humanizePercentage }}{{ else }}Too many{{ end }} of the members of {{ $labels.job }}%(inCluster)s are down or see no leader.',
+    },
+
+    etcdAlert {
+      name:: 'EtcdQuorumAtRisk',
+      'for': lib.vars.etcdQuorumAtRiskFor,
+      vars+:: {
+        failing: lib.forEach(
+          'max by (target_instance, target_node, role) (control_plane_etcd_member_info{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q, role=~"down|isolated"})' % lib.vars,
+          'target_instance',
+          ' {{ or .Labels.target_node .Labels.target_instance "A member" }} is {{ .Labels.role }}.'
+        ),
+      },
+      query:: |||
+        label_replace(
+          max by (%(lock)s) (%(tolerated)s) == 0
+          # A single member never has a failure to spare.
+          and on (%(lock)s) count by (%(lock)s, job, instance) (control_plane_etcd_member_info{%(exporter)s, role!="learner"}) > 1,
+        "job", "kube-$1", "component", "(.*)")
+      |||,
+      hold:: { series: '%(tolerated)s', keys: ['component'], labels: ['component', 'job'] },
+      summary:: 'An etcd cluster would lose quorum with one more failure.',
+      description:: '{{ $labels.component }}%(inCluster)s has had no failure to spare for %(etcdQuorumAtRiskFor)s.%(failing)s',
+    },
+  ]
