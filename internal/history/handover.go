@@ -2,6 +2,8 @@
 package history
 
 import (
+	"context"
+	"log/slog"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
@@ -21,4 +23,33 @@ type Handover struct {
 	Evidence string `json:"evidence"`
 	// Term names the new term, and is the same in every replica.
 	Term string `json:"term"`
+	// Recorded is when it became known, which for an unobserved handover can be long after its time.
+	Recorded time.Time `json:"-"`
+}
+
+// Term is the last term that a lock was seen in. It tells who released the lock, and whether it changed hands during a restart.
+type Term struct {
+	Component   string    `json:"component"`
+	Holder      string    `json:"holder"`
+	Identity    string    `json:"identity"`
+	Acquired    time.Time `json:"acquired,omitzero"`
+	Transitions int64     `json:"transitions"`
+}
+
+func (h Handover) is(other Handover) bool {
+	return h.Term == other.Term && h.To == other.To
+}
+
+func (h Handover) log(logger *slog.Logger) {
+	attrs := []slog.Attr{slog.String("component", h.Component), slog.String("from", h.From), slog.String("to", h.To)}
+	if h.GapSeconds != nil {
+		attrs = append(attrs, slog.Float64("gap_seconds", *h.GapSeconds))
+	}
+	attrs = append(attrs, slog.String("cause", string(h.Cause)), slog.Bool("final", h.Final), slog.String("evidence", h.Evidence), slog.String("term", h.Term))
+	// The line's own time is the handover's, since a second key of that name would break parsers.
+	record := slog.NewRecord(h.Time, slog.LevelInfo, "Leader changed", 0)
+	record.AddAttrs(attrs...)
+	if handler := logger.Handler(); handler.Enabled(context.Background(), record.Level) {
+		_ = handler.Handle(context.Background(), record) // a logger drops this error too
+	}
 }

@@ -1,0 +1,61 @@
+package cause
+
+import (
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+)
+
+// Facts is all that is known of the end of one term.
+type Facts struct {
+	Now      time.Time
+	Handover time.Time
+	// Late says that the lock could not be read then, so the holder may have renewed again unseen.
+	Late bool
+
+	LastRenewal time.Time
+	Duration    time.Duration
+	// NeverRenewed says that the holder only took the lock, as some do with a mutex.
+	NeverRenewed bool
+	Released     bool
+	ReleasedAt   time.Time // zero if that is unknown
+
+	// Outages are the times in which the API failed or stalled.
+	Outages []Span
+	// Searching says that the holder's pod is still being looked for.
+	Searching bool
+	Pod       Pod
+	Node      Node
+	// APIServer runs on the holder's own Node, and is the only one that a core component talks to.
+	APIServer Pod
+	// APIServerRefused is the last time in which that API server's host refused connections to it.
+	APIServerRefused Span
+}
+
+// Span is a stretch of time.
+type Span struct{ From, To time.Time }
+
+// Pod is what has been seen of the pods of one name. The zero value means that none is known.
+type Pod struct {
+	Name   string
+	Status readiness.Pod // zero while there is no such pod
+	// Removed is when a pod of this name last went, and RemovalAsked when its deletion had begun.
+	Removed, RemovalAsked time.Time
+	Exits                 []Exit
+}
+
+// Exit is the end of a run of a container.
+type Exit struct {
+	Container string
+	readiness.Exit
+}
+
+// Node is what has been seen of a Node. The zero value means that none is known.
+type Node struct {
+	Name   string
+	Status readiness.Node
+	// Silence runs from the last heartbeat before the handover, for as long as no other is known to have followed.
+	Silence Span
+	// Resumed says that another has followed.
+	Resumed bool
+}
