@@ -12,13 +12,15 @@ import (
 )
 
 func newRelayCommand(app *kingpin.Application, common *commonFlags) command {
-	cmd := app.Command("relay", "Serve this control-plane host's loopback and etcd metrics to authenticated callers.")
-	node := cmd.Flag("relay.node", "This host's Node. The relay serves what that Node and its mirror pods describe.").
+	cmd := app.Command("relay", "Serve the metrics of this control-plane host's components, which other hosts cannot reach, to authenticated callers.")
+	node := cmd.Flag("relay.node", "The name of this host's Node. The relay serves what that Node and its mirror pods describe.").
 		Envar("NODE_NAME").PlaceHolder("NAME").String()
-	auth := cmd.Flag("relay.auth", `What callers must show: "token", "client-cert", "token,client-cert" or "none".`).
+	auth := cmd.Flag("relay.auth", `Callers must show this to read metrics: "token", "client-cert", "token,client-cert" or "none".`).
 		Default("token").Strings()
-	pkiDirs := cmd.Flag("relay.pki-dir", "A directory that etcd's client keys may be read from. Repeatable. Without it, none is read.").
+	pkiDirs := cmd.Flag("relay.pki-dir", "A directory that etcd's client keys may be read from. It can be repeated. Without it, no key is read.").
 		PlaceHolder("DIR").Strings()
+	stateFile := cmd.Flag("relay.state-file", "A file in which the relay keeps what it serves, so that it can restart while the API server is down.").
+		PlaceHolder("FILE").String()
 	webFlags := kingpinflag.AddFlags(cmd, ":10291")
 
 	return command{name: cmd.FullCommand(), run: func(ctx context.Context, logger *slog.Logger) error {
@@ -27,7 +29,8 @@ func newRelayCommand(app *kingpin.Application, common *commonFlags) command {
 			return err
 		}
 		r, err := relay.New(relay.Options{
-			Node: *node, Auth: accepted, PKIDirs: *pkiDirs, ConfigFile: common.configFile, Kube: common.kube, Web: webFlags,
+			Node: *node, Auth: accepted, PKIDirs: *pkiDirs, StateFile: *stateFile,
+			ConfigFile: common.configFile, Kube: common.kube, Web: webFlags,
 		}, logger)
 		if err != nil {
 			return err

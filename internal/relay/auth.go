@@ -9,13 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// The ways to authenticate, to the relay or to an upstream.
-const (
-	authToken      = "token"
-	authClientCert = "client-cert"
-	authNone       = "none"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 )
 
 // Auth is what the relay accepts from callers. The zero value accepts nothing.
@@ -25,11 +20,11 @@ type Auth struct{ token, clientCert, none bool }
 func ParseAuth(values []string) (a Auth, err error) {
 	for value := range strings.SplitSeq(strings.Join(values, ","), ",") {
 		switch strings.TrimSpace(value) {
-		case authToken:
+		case component.AuthToken:
 			a.token = true
-		case authClientCert:
+		case component.AuthClientCert:
 			a.clientCert = true
-		case authNone:
+		case component.AuthNone:
 			a.none = true
 		default:
 			return Auth{}, fmt.Errorf(`--relay.auth is %q; use "token", "client-cert", "token,client-cert" or "none"`, value)
@@ -45,11 +40,11 @@ func ParseAuth(values []string) (a Auth, err error) {
 func (a Auth) needed() string {
 	switch {
 	case a.token:
-		return authToken
+		return component.AuthToken
 	case a.none:
-		return authNone
+		return component.AuthNone
 	default:
-		return authClientCert
+		return component.AuthClientCert
 	}
 }
 
@@ -68,8 +63,8 @@ func (r *Relay) admit(w http.ResponseWriter, request *http.Request) bool {
 		refuse(w, http.StatusUnauthorized, "this relay needs a bearer token that may get the non-resource URL /metrics")
 		return false
 	}
-	source, _, _ := net.SplitHostPort(request.RemoteAddr)
-	switch err := r.tokens.admit(fields[1], source); {
+	callerIP, _, _ := net.SplitHostPort(request.RemoteAddr)
+	switch err := r.tokens.admit(fields[1], callerIP); {
 	case err == nil:
 		return true
 	case errors.Is(err, errUnauthenticated):

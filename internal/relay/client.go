@@ -36,14 +36,14 @@ func (a access) ownHostOnly() bool { return a.token || !a.verify }
 type client struct {
 	access access
 	dirs   pkiDirs
-	token  *ownToken
+	token  ownToken
 	logger *slog.Logger
 
-	mu        sync.Mutex // guards the rest
-	pem       keyPEM
-	transport *http.Transport // nil until the keys have been good once
-	expiry    time.Time
-	trouble   trouble
+	mu         sync.Mutex // guards the rest
+	pem        keyPEM
+	transport  *http.Transport // nil until the keys have been good once
+	expiry     time.Time
+	failureLog failureLog
 }
 
 func (c *client) do(request *http.Request) (*http.Response, error) {
@@ -62,7 +62,11 @@ func (c *client) do(request *http.Request) (*http.Response, error) {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	request.Header.Set("User-Agent", "control-plane-exporter-relay/"+version.Version)
+	sent := time.Now()
 	response, err := transport.RoundTrip(request)
+	if err == nil && c.access.token && response.StatusCode == http.StatusUnauthorized {
+		c.token.refused(sent)
+	}
 	// Servers word this refusal in many ways, or just hang up.
 	if expiry := c.certificateExpiry(); err != nil && !expiry.IsZero() && expiry.Before(time.Now()) && !isDialError(err) {
 		err = fmt.Errorf("%w: %s, on %s: %w", errClientExpired, c.access.keys.Cert, expiry.UTC().Format(time.RFC3339), err)
@@ -81,7 +85,7 @@ func (c *client) reload() (*http.Transport, error) {
 	if c.transport == nil {
 		return nil, fmt.Errorf("%w: %w", errNoCredential, err)
 	}
-	c.trouble.note(c.logger, err, "Keeping the previous keys", "Reading the keys again")
+	c.failureLog.note(c.logger, err, "Keeping the previous keys", "Reading the keys again")
 	return c.transport, nil
 }
 

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 )
 
@@ -38,39 +39,36 @@ func (c configFile) Validate() error {
 	seen := map[string]bool{}
 	for _, u := range c.Upstreams {
 		if seen[u.job()] {
-			return blame("upstreams", "two upstreams have the job %s; keep one, or give a further etcd cluster its own job", u.job())
+			return keyError("upstreams", "two upstreams have the job %s; keep one, or give a further etcd cluster its own job", u.job())
 		}
 		seen[u.job()] = true
 	}
 	return nil
 }
 
-// etcdJob matches the only jobs that the exporter takes from a relay, beside each component's own.
-var etcdJob = regexp.MustCompile(`^kube-etcd-[\w-]{1,50}$`)
-
-// Validate checks that the entry is whole, and that its credential fits its URL.
+// Validate checks that the entry is complete, and that its credential fits its URL.
 func (u upstreamConfig) Validate() error {
-	components := []string{"kube-scheduler", "kube-controller-manager", "etcd", "kube-apiserver", "cloud-controller-manager"}
-	auth := cmp.Or(u.Auth, authNone)
+	components := []string{component.Scheduler, component.ControllerManager, component.Etcd, component.APIServer, component.CloudControllerManager}
+	auth := cmp.Or(u.Auth, component.AuthNone)
 	switch {
 	case !slices.Contains(components, u.Component):
-		return blame("component", "component is %q; use one of %s", u.Component, strings.Join(components, ", "))
-	case u.job() != config.DefaultJob(u.Component) && (u.Component != "etcd" || !etcdJob.MatchString(u.Job)):
-		return blame("job", "job is %q; leave it out, or for a further etcd cluster write it as in kube-etcd-events", u.Job)
+		return keyError("component", "component is %q; use one of %s", u.Component, strings.Join(components, ", "))
+	case !announcement.ValidJob(u.Component, u.job()):
+		return keyError("job", "job is %q; leave it out, or for a further etcd cluster write it as in kube-etcd-events", u.Job)
 	case u.URL == "" && u.MemberList == nil:
 		return errors.New("no url; add one, as in url: http://127.0.0.1:2381/metrics")
 	case (u.URL == "") != (u.Instance == ""):
 		return errors.New("url and instance go together; instance is the host:port that other hosts know the component by")
-	case u.MemberList != nil && u.Component != "etcd":
-		return blame("member_list", "only etcd has a member list; remove it")
-	case !slices.Contains([]string{authNone, authToken, authClientCert}, auth):
-		return blame("auth", "auth is %q; use one of none, token, client-cert", u.Auth)
-	case auth != authNone && u.URL != "" && u.URL.parse().Scheme != "https":
-		return blame("auth", "auth %s needs an https url", auth)
-	case auth == authClientCert && u.TLS.Cert == "":
-		return blame("auth", "auth client-cert needs cert_file and key_file in tls_config")
-	case auth != authClientCert && u.TLS.Cert != "" && u.MemberList == nil:
-		return blame("tls_config", "cert_file would go unused; set auth: client-cert")
+	case u.MemberList != nil && u.Component != component.Etcd:
+		return keyError("member_list", "only etcd has a member list; remove it")
+	case !slices.Contains(component.Auths, auth):
+		return keyError("auth", "auth is %q; use one of none, token, client-cert", u.Auth)
+	case auth != component.AuthNone && u.URL != "" && u.URL.parse().Scheme != "https":
+		return keyError("auth", "auth %s needs an https url", auth)
+	case auth == component.AuthClientCert && u.TLS.Cert == "":
+		return keyError("auth", "auth client-cert needs cert_file and key_file in tls_config")
+	case auth != component.AuthClientCert && u.TLS.Cert != "" && u.MemberList == nil:
+		return keyError("tls_config", "cert_file would go unused; set auth: client-cert")
 	}
 	return nil
 }
@@ -96,7 +94,7 @@ func (m memberListConfig) Validate() error {
 	return nil
 }
 
-func blame(key, format string, args ...any) error {
+func keyError(key, format string, args ...any) error {
 	return config.KeyError{Key: key, Err: fmt.Errorf(format, args...)}
 }
 
@@ -120,10 +118,10 @@ func (h httpURL) parse() *url.URL {
 	return u
 }
 
-func (u upstreamConfig) job() string { return cmp.Or(u.Job, config.DefaultJob(u.Component)) }
+func (u upstreamConfig) job() string { return cmp.Or(u.Job, component.Job(u.Component)) }
 
 func (u upstreamConfig) service() service {
-	s := service{own: entry{component: u.Component, job: u.job(), instance: string(u.Instance), source: sourceConfig, local: true}}
+	s := service{own: entry{component: u.Component, job: u.job(), instance: string(u.Instance), source: announcement.SourceConfig, local: true}}
 	if u.URL != "" {
 		s.own.url = u.URL.parse().String()
 		s.own.access = ownAccess(s.own.url, u.Auth, u.TLS)
@@ -141,11 +139,11 @@ func (u upstreamConfig) service() service {
 func ownAccess(metricsURL, auth string, keys keyFiles) access {
 	switch {
 	case !strings.HasPrefix(metricsURL, "https://"):
-		return access{token: auth == authToken} // which client refuses
-	case auth == authClientCert:
+		return access{token: auth == component.AuthToken} // which client refuses
+	case auth == component.AuthClientCert:
 		return access{verify: true, keys: keys}
 	default:
-		return access{token: auth == authToken, verify: keys.CA != "", keys: keyFiles{CA: keys.CA}}
+		return access{token: auth == component.AuthToken, verify: keys.CA != "", keys: keyFiles{CA: keys.CA}}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
-
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 

@@ -30,11 +30,13 @@ type memberList struct {
 	responder uint64
 	ownMember uint64 // the last to answer at an address of the relay's own member
 	members   []member
+	current   bool // the last attempt to read it worked
 }
 
 type member struct {
 	id                   uint64
 	peerURLs, clientURLs []string
+	learner              bool
 }
 
 // listMembers makes the relay's only gRPC call. Its request is empty, which
@@ -81,6 +83,7 @@ func decodeMemberList(frame []byte) (list memberList, err error) {
 		responseHeader, responseMembers            = 1, 2
 		headerMemberID                             = 2
 		memberID, memberPeerURLs, memberClientURLs = 1, 3, 4
+		memberIsLearner                            = 5
 	)
 	var d decoder
 	response := d.decode(frame[grpcPrefixBytes:])
@@ -89,7 +92,7 @@ func decodeMemberList(frame []byte) (list memberList, err error) {
 	}
 	for _, encoded := range response.strings[responseMembers] {
 		m := d.decode([]byte(encoded))
-		list.members = append(list.members, member{m.numbers[memberID], m.strings[memberPeerURLs], m.strings[memberClientURLs]})
+		list.members = append(list.members, member{m.numbers[memberID], m.strings[memberPeerURLs], m.strings[memberClientURLs], m.numbers[memberIsLearner] != 0})
 	}
 	if d.malformed || len(list.members) == 0 {
 		return memberList{}, errMalformedList

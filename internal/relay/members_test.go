@@ -119,19 +119,19 @@ func TestGRPCOnlyClientPorts(t *testing.T) {
 }
 
 func FuzzDecodeMemberList(f *testing.F) {
-	whole := []byte("\x0a\x02\x10\x07\x12\x0b\x08\x07\x1a\x01p\x22\x01c\x22\x01d")
+	intact := []byte("\x0a\x02\x10\x07\x12\x0b\x08\x07\x1a\x01p\x22\x01c\x22\x01d")
 	frame := func(message []byte) []byte {
 		return append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message))), message...)
 	}
-	if list, err := decodeMemberList(frame(whole)); fmt.Sprint(list.responder, list.members) != "7 [{7 [p] [c d]}]" {
+	if list, err := decodeMemberList(frame(intact)); fmt.Sprint(list.responder, list.members) != "7 [{7 [p] [c d] false}]" {
 		f.Fatalf("got %+v, %v", list, err)
 	}
-	for cut := range whole {
-		if _, err := decodeMemberList(frame(whole[:cut])); err == nil {
+	for cut := range intact {
+		if _, err := decodeMemberList(frame(intact[:cut])); err == nil {
 			f.Errorf("the first %d bytes passed for a list", cut)
 		}
 	}
-	f.Add(whole)
+	f.Add(intact)
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if list, err := decodeMemberList(frame(message)); (err == nil) != (len(list.members) > 0) {
 			t.Errorf("got %+v, %v", list, err)

@@ -45,8 +45,8 @@ func (c tableCollector) Describe(descs chan<- *prometheus.Desc) {
 func (c tableCollector) Collect(metrics chan<- prometheus.Metric) {
 	for _, row := range c.relay.table.Load().rows {
 		name := text.Label(row.name)
-		for i, cause := range causes {
-			metrics <- prometheus.MustNewConstMetric(c.errors, prometheus.CounterValue, float64(row.upstream.failures[i].Load()), name, cause.reason)
+		for i, reason := range reasons {
+			metrics <- prometheus.MustNewConstMetric(c.errors, prometheus.CounterValue, float64(row.upstream.failures[i].Load()), name, reason.label)
 		}
 		if expiry := row.upstream.client.certificateExpiry(); !expiry.IsZero() {
 			metrics <- prometheus.MustNewConstMetric(c.expiry, prometheus.GaugeValue, float64(expiry.Unix()), name)

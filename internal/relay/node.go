@@ -12,6 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
@@ -22,16 +24,18 @@ type nodeSource struct {
 	nodes *kube.Cache[*corev1.Node]
 	pods  *kube.Cache[*corev1.Pod]
 
-	// Both outlive their objects: a component that vanished must be scraped, to be seen as down.
-	node  *corev1.Node
-	byJob map[string][]service
+	node        *corev1.Node     // the last that was seen
+	description *hostDescription // from the state file until the API server answers; else nil until then
+}
+
+// hostDescription is what the Node and its pods say of this host.
+type hostDescription struct {
+	Addresses []string                      `json:"addresses"`
+	Upstreams map[string][]targets.Upstream `json:"upstreams"` // by job
 }
 
 func newNodeSource(name string, changed func()) *nodeSource {
-	return &nodeSource{
-		name: name, byJob: map[string][]service{},
-		nodes: kube.NewCache[*corev1.Node](changed), pods: kube.NewCache[*corev1.Pod](changed),
-	}
+	return &nodeSource{name: name, nodes: kube.NewCache[*corev1.Node](changed), pods: kube.NewCache[*corev1.Pod](changed)}
 }
 
 func (n *nodeSource) watch(ctx context.Context, api *kube.Client) {
@@ -53,39 +57,66 @@ func (n *nodeSource) watch(ctx context.Context, api *kube.Client) {
 
 // read returns the services, and the Node's names and addresses.
 func (n *nodeSource) read() (services []service, ownHosts []string, err error) {
-	nodes, nodeSight := n.nodes.Read()
-	pods, podSight := n.pods.Read()
-	if !nodeSight.Synced() || !podSight.Synced() {
-		return nil, nil, unseen(cmp.Or(nodeSight.Err, podSight.Err))
+	if err := n.update(); err != nil && n.description == nil {
+		return nil, nil, err
 	}
+	for _, job := range slices.Sorted(maps.Keys(n.description.Upstreams)) {
+		for _, u := range n.description.Upstreams[job] {
+			services = append(services, serviceOf(u))
+		}
+	}
+	return services, n.description.Addresses, nil
+}
+
+func (n *nodeSource) update() error {
+	nodes, nodeHealth := n.nodes.Read()
+	pods, podHealth := n.pods.Read()
+	if !nodeHealth.Synced() || !podHealth.Synced() {
+		return notSynced(cmp.Or(nodeHealth.Err, podHealth.Err))
+	}
+	next := &hostDescription{Upstreams: map[string][]targets.Upstream{}}
+	restored := n.node == nil
 	if len(nodes) > 0 {
 		n.node = nodes[0]
 	}
 	if n.node == nil {
-		return nil, nil, fmt.Errorf("there is no Node named %q; set --relay.node to this host's", n.name)
-	}
-	present := map[string][]service{}
-	for _, u := range targets.Upstreams(n.node, pods) {
-		present[u.Job] = append(present[u.Job], serviceOf(u))
-	}
-	for job, now := range present {
-		// When etcd's pod goes, the API server's still names the cluster, but no longer the member.
-		if was := n.byJob[job]; len(was) > 0 && was[0].own.url != "" && now[0].own.url == "" {
-			now[0].own = was[0].own
-		}
-		n.byJob[job] = now
-	}
-	for _, job := range slices.Sorted(maps.Keys(n.byJob)) {
-		services = append(services, n.byJob[job]...)
+		return fmt.Errorf("there is no Node named %q; set --relay.node to this host's", n.name)
 	}
 	for _, address := range n.node.Status.Addresses {
-		ownHosts = append(ownHosts, address.Address)
+		next.Addresses = append(next.Addresses, address.Address)
 	}
-	return services, ownHosts, nil
+	for _, u := range targets.Upstreams(n.node, pods) {
+		next.Upstreams[u.Job] = append(next.Upstreams[u.Job], u)
+	}
+	if !restored { // what an earlier run saved gives way to the API server
+		next.keepVanished(n.description)
+	}
+	n.description = next
+	return nil
 }
 
-// unseen is shown to anybody, so it leaves the API server's own words to the log.
-func unseen(err error) error {
+// keepVanished carries over the components whose pods have gone. They must still be scraped, to be seen as down.
+func (h *hostDescription) keepVanished(previous *hostDescription) {
+	for job, was := range previous.Upstreams {
+		switch now := h.Upstreams[job]; {
+		case len(now) == 0 || (now[0].Guessed && !was[0].Guessed):
+			h.Upstreams[job] = was
+		case runsHere(was[0]) && !runsHere(now[0]):
+			// When etcd's pod goes, the API server's still names the cluster, but no longer the member.
+			access := now[0].Etcd
+			now[0] = was[0]
+			now[0].Etcd = cmp.Or(access, was[0].Etcd)
+		}
+	}
+}
+
+// runsHere is false for an address in --etcd-servers. That may be a load balancer's, so only a member list can vouch for it.
+func runsHere(u targets.Upstream) bool {
+	return (u.Source == announcement.SourcePod || u.Source == announcement.SourceNode) && u.MetricsURL != ""
+}
+
+// notSynced is shown to anybody, so it leaves the API server's own words to the log.
+func notSynced(err error) error {
 	if rule, ok := kube.MissingRule(err); ok {
 		return fmt.Errorf("the API server refuses its account; add to %s", rule)
 	}
@@ -98,15 +129,13 @@ func serviceOf(u targets.Upstream) service {
 	if u.Etcd != nil {
 		s.memberURLs, s.httpPort = u.Etcd.ClientURLs, u.Etcd.HTTPPort
 		s.memberKeys = keyFiles{CA: u.Etcd.CAFile, Cert: u.Etcd.CertFile, Key: u.Etcd.KeyFile}
-		if u.Auth == authClientCert {
+		if u.Auth == component.AuthClientCert {
 			keys = s.memberKeys
 		}
 	}
-	// An address in --etcd-servers may be a load balancer's, so only a member list can vouch for it.
-	described := u.Source == sourcePod || u.Source == sourceNode
-	if described && u.MetricsURL != "" && (u.Auth != authClientCert || keys.Cert != "") {
+	if runsHere(u) && (u.Auth != component.AuthClientCert || keys.Cert != "") {
 		s.own.instance, s.own.url, s.own.source, s.own.local = u.Instance, u.MetricsURL, u.Source, true
-		s.own.access = ownAccess(u.MetricsURL, u.Auth, keys)
+		s.own.access, s.own.guessed = ownAccess(u.MetricsURL, u.Auth, keys), u.Guessed
 	}
 	return s
 }

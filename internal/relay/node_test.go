@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
@@ -91,8 +93,8 @@ func (p *plane) servesItsHost(t *testing.T) {
 	targets := r.awaitTable(p.table()...)
 	want := map[string]string{
 		"job": "kube-scheduler", "instance": p.scheduler, "__scheme__": "https", "__metrics_path__": "/metrics/kube-scheduler",
-		metaPrefix + "component": "kube-scheduler", metaPrefix + "auth": "token", metaPrefix + "node": "cp1",
-		metaPrefix + "local": "true", metaPrefix + "source": "pod", metaPrefix + "problem": "",
+		component.MetaPrefix + "component": "kube-scheduler", component.MetaPrefix + "auth": "token", component.MetaPrefix + "node": "cp1",
+		component.MetaPrefix + "local": "true", component.MetaPrefix + "source": "pod", component.MetaPrefix + "problem": "",
 	}
 	if !maps.Equal(targets[3].Labels, want) || targets[2].Meta("node") != "" {
 		t.Errorf("got %v, want the last to be %v, and no node on the one before", targets, want)
@@ -192,25 +194,35 @@ func (p *plane) sendsOwnToken(t *testing.T) {
 }
 
 func (p *plane) rotatesOwnToken(t *testing.T) {
+	var accepted atomic.Value
+	ca := lab.NewCA(t, "component")
+	upstream := fake(t, ca.TLSConfig(ca.Issue(lab.Subject{})), func(w http.ResponseWriter, request *http.Request) {
+		if request.Header.Get("Authorization") != accepted.Load() {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	})
 	for name, rotate := range rotations {
 		t.Run(name, func(t *testing.T) {
 			api, dir := p.api.For(t), t.TempDir()
-			install := func(account string, between func()) {
-				rotate(t, dir, map[string]string{"token": api.Token("monitoring", account)}, between)
+			install := func(between func()) string {
+				token := api.Token("monitoring", "relay")
+				rotate(t, dir, map[string]string{"token": token}, between)
+				return "Bearer " + token
 			}
-			install("relay", func() {})
-			r := startReady(t, p.optionsWith(t, dir+"/token")).as(t, p.token)
+			accepted.Store(install(func() {}))
+			opts := p.optionsWith(t, dir+"/token")
+			opts.ConfigFile = configured(t, etcdYAML("kube-etcd-strict", upstream, "auth: token")).ConfigFile
+			r := startReady(t, opts).as(t, p.token)
+			r.expect("/metrics/kube-etcd-strict", http.StatusOK)
 			t.Run("load", func(t *testing.T) {
 				more := r.as(t, p.token).load("/metrics/kube-scheduler")
 				more()
-				install("relay", more)
 				rotate(t, dir, map[string]string{"token": ""}, more)
-				install("relay", more)
+				install(more)
 			})
-			install("nobody", func() {})
-			r.expect("/metrics/kube-scheduler", http.StatusBadGateway, "403 Forbidden")
-			rotate(t, dir, map[string]string{"token": "nonsense"}, func() {})
-			r.expect("/metrics/kube-scheduler", http.StatusBadGateway, "401 Unauthorized")
+			accepted.Store(install(func() {}))
+			_, _ = r.caller.Get(r.url + "/metrics/kube-etcd-strict") // the old token may be tried once more
+			r.expect("/metrics/kube-etcd-strict", http.StatusOK)
 		})
 	}
 }

@@ -2,35 +2,47 @@ package relay
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"strings"
-	"sync"
+	"time"
+
+	"k8s.io/client-go/transport"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // ownToken is the relay's own bearer token, which it shows to the components on its host.
 type ownToken struct {
-	file string
-
-	mu   sync.Mutex // guards last
-	last string
+	fixed string
+	file  transport.ResettableTokenSource // wins, if there is one
 }
 
-// read prefers the file, and falls back on what it last held: a rotation may leave it missing for a moment.
-func (t *ownToken) read() (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	err := errors.New("it has no token of its own")
-	if t.file != "" {
-		content, readErr := os.ReadFile(t.file)
-		if token := strings.TrimSpace(string(content)); readErr != nil {
-			err = readErr
-		} else if token != "" {
-			t.last = token
+func ownTokenOf(api *kube.Client) ownToken {
+	switch {
+	case api == nil:
+		return ownToken{}
+	case api.TokenFile != "":
+		return ownToken{file: transport.NewCachedFileTokenSource(api.TokenFile)}
+	default:
+		return ownToken{fixed: api.Token}
+	}
+}
+
+func (t ownToken) read() (string, error) {
+	if t.file != nil {
+		token, err := t.file.Token()
+		if err != nil {
+			return "", err
 		}
+		return token.AccessToken, nil
 	}
-	if t.last == "" {
-		return "", fmt.Errorf("%w; run it with a service account, or with a --kubeconfig that has a token or tokenFile", err)
+	if t.fixed == "" {
+		return "", errors.New("it has no token of its own; run it with a service account, or with a --kubeconfig that has a token or tokenFile")
 	}
-	return t.last, nil
+	return t.fixed, nil
+}
+
+// refused makes the next request read the file, which is otherwise read once a minute.
+func (t ownToken) refused(sent time.Time) {
+	if t.file != nil {
+		t.file.ResetTokenOlderThan(sent)
+	}
 }

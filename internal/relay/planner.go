@@ -12,16 +12,16 @@ import (
 // planner keeps what one table hands on to the next. One goroutine uses it.
 type planner struct {
 	dirs   pkiDirs
-	token  *ownToken
+	token  ownToken
 	logger *slog.Logger
 
 	clients  map[access]*client
-	clusters map[string]*cluster // by job
+	clusters map[string]*memberCache // by job
 	rows     []row
 }
 
-// build asks for the member lists, and returns the new rows. What has not changed keeps its counters and connections.
-func (p *planner) build(ctx context.Context, services []service, ownHosts []string) []row {
+// build asks for the member lists, and returns the new table. What has not changed keeps its counters and connections.
+func (p *planner) build(ctx context.Context, services []service, ownHosts []string) table {
 	lists := p.refreshLists(ctx, services, ownHosts)
 	var rows []row
 	for _, e := range plan(services, lists, ownHosts) {
@@ -31,14 +31,14 @@ func (p *planner) build(ctx context.Context, services []service, ownHosts []stri
 			continue
 		}
 		logger := p.logger.With("upstream", e.name)
-		logger.Info("Serving an upstream", "url", e.url, "found_by", e.source)
-		rows = append(rows, row{e, &upstream{url: e.url, client: p.client(e.access), logger: logger}})
+		logger.Info("Serving an upstream", "url", e.url, "found_by", e.source, "guessed", e.guessed)
+		rows = append(rows, row{e, &upstream{url: e.url, guessed: e.guessed, client: p.client(e.access), logger: logger}})
 	}
 	p.rows = rows
 	maps.DeleteFunc(p.clients, func(a access, _ *client) bool {
 		return !slices.ContainsFunc(services, func(s service) bool { return a.keys == s.own.access.keys || a.keys == s.memberKeys })
 	})
-	return rows
+	return table{rows: rows, lists: lists}
 }
 
 func (p *planner) client(a access) *client {
@@ -49,7 +49,7 @@ func (p *planner) client(a access) *client {
 }
 
 func (p *planner) refreshLists(ctx context.Context, services []service, ownHosts []string) map[string]memberList {
-	clusters := map[string]*cluster{}
+	clusters := map[string]*memberCache{}
 	var wg sync.WaitGroup
 	for _, s := range services {
 		job := s.own.job
@@ -57,7 +57,7 @@ func (p *planner) refreshLists(ctx context.Context, services []service, ownHosts
 			continue
 		}
 		if clusters[job] = p.clusters[job]; clusters[job] == nil {
-			clusters[job] = &cluster{}
+			clusters[job] = &memberCache{}
 		}
 		c, clients := clusters[job], map[string]*client{}
 		for _, scheme := range []string{"http", "https"} {
@@ -67,12 +67,12 @@ func (p *planner) refreshLists(ctx context.Context, services []service, ownHosts
 		}
 		wg.Go(func() {
 			err := c.refresh(ctx, s, ownHosts, clients)
-			if len(p.dirs) == 0 && errors.Is(err, errNoCredential) && !c.trouble.failing {
+			if len(p.dirs) == 0 && errors.Is(err, errNoCredential) && !c.failureLog.failing {
 				p.logger.Info("Not listing etcd's members without --relay.pki-dir", "job", job)
-				c.trouble.failing = true // the usual install, so no warning
+				c.failureLog.failing = true // the usual install, so no warning
 			}
 			if ctx.Err() == nil {
-				c.trouble.note(p.logger.With("job", job), err, "Cannot list etcd's members", "Listing etcd's members again")
+				c.failureLog.note(p.logger.With("job", job), err, "Cannot list etcd's members", "Listing etcd's members again")
 			}
 		})
 	}
@@ -83,12 +83,4 @@ func (p *planner) refreshLists(ctx context.Context, services []service, ownHosts
 		lists[job] = c.list
 	}
 	return lists
-}
-
-func checkAll(ctx context.Context, rows []row) {
-	var wg sync.WaitGroup
-	for _, row := range rows {
-		wg.Go(func() { row.upstream.check(ctx) })
-	}
-	wg.Wait()
 }

@@ -3,7 +3,7 @@
 //
 // Requests come in through server, routes and auth, and can only pick a row of
 // the table. The table is planned from the Node, the config and etcd's member
-// list. Every request to an upstream leaves through client.
+// list, which the state file keeps across a restart. Every request to an upstream leaves through client.
 package relay
 
 import (
@@ -25,8 +25,12 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// roundInterval is how often the member lists are read and the upstreams checked.
-const roundInterval = 5 * time.Second
+const (
+	// roundInterval is how often the member lists are read and the upstreams checked.
+	roundInterval = 5 * time.Second
+	// checkWait is how long a round waits for its checks.
+	checkWait = 3 * time.Second
+)
 
 var errStarting = errors.New("it is starting")
 
@@ -36,6 +40,7 @@ type Options struct {
 	Auth       Auth
 	PKIDirs    []string
 	ConfigFile string
+	StateFile  string
 	Kube       kube.Options
 	Web        *web.FlagConfig
 }
@@ -59,7 +64,7 @@ type Relay struct {
 // New reads and checks the relay's files. It needs no cluster and opens no port.
 func New(opts Options, logger *slog.Logger) (*Relay, error) {
 	r := &Relay{opts: opts, logger: logger, changed: make(chan struct{}, 1)}
-	r.table.Store(&table{lacks: errStarting})
+	r.table.Store(&table{notReady: errStarting})
 	r.metrics = newMetricsHandler(r)
 	r.tokens = newTokens(func(ctx context.Context, token string) error { return reviewToken(ctx, r.api, token) }, time.Now, logger)
 	file, first, err := config.Open[configFile](opts.ConfigFile)
@@ -110,9 +115,8 @@ func (r *Relay) run(ctx context.Context, listeners []net.Listener) error {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	defer cancel()
-	var node *nodeSource
+	node := newNodeSource(r.opts.Node, r.wake)
 	if r.opts.Node != "" {
-		node = newNodeSource(r.opts.Node, r.wake)
 		wg.Go(func() { node.watch(ctx, r.api) })
 	}
 	wg.Go(func() { r.file.Follow(ctx, r.logger, r.configure) })
@@ -141,10 +145,12 @@ func (r *Relay) wake() {
 
 // keepTable builds the table, and checks its upstreams, in each round and at each change.
 func (r *Relay) keepTable(ctx context.Context, node *nodeSource) {
-	p := planner{dirs: r.opts.PKIDirs, token: &ownToken{}, logger: r.logger, clients: map[access]*client{}}
-	if r.api != nil {
-		p.token = &ownToken{file: r.api.TokenFile, last: r.api.Token}
-	}
+	file := stateFile{path: r.opts.StateFile, node: r.opts.Node, logger: r.logger}
+	saved := file.load()
+	node.description = saved.Host
+	p := planner{dirs: r.opts.PKIDirs, token: ownTokenOf(r.api), logger: r.logger, clients: map[access]*client{}, clusters: saved.memberCaches()}
+	var checks sync.WaitGroup
+	defer checks.Wait()
 	ticker := time.NewTicker(roundInterval)
 	defer ticker.Stop()
 	for {
@@ -154,23 +160,47 @@ func (r *Relay) keepTable(ctx context.Context, node *nodeSource) {
 		case <-ticker.C:
 		case <-r.changed:
 		}
-		services, ownHosts, lacks := r.services(node)
-		rows := p.build(ctx, services, ownHosts)
+		services, ownHosts, notReady := r.services(node)
+		next := p.build(ctx, services, ownHosts)
 		// Rows are served at once, but the first announcement waits for their checks.
-		r.table.Store(&table{rows: rows, lacks: cmp.Or(lacks, r.table.Load().lacks)})
-		checkAll(ctx, rows)
-		r.table.Store(&table{rows: rows, lacks: lacks})
+		unchecked := next
+		unchecked.notReady, next.notReady = cmp.Or(notReady, r.table.Load().notReady), notReady
+		r.table.Store(&unchecked)
+		checkAll(ctx, next.rows, &checks)
+		r.table.Store(&next)
+		if notReady == nil && ctx.Err() == nil {
+			file.save(node.description, next.lists)
+		}
+	}
+}
+
+// checkAll leaves a slow check running, so that one upstream does not hold up the table.
+func checkAll(ctx context.Context, rows []row, running *sync.WaitGroup) {
+	done := make(chan struct{}, len(rows))
+	for _, row := range rows {
+		running.Go(func() {
+			row.upstream.check(ctx)
+			done <- struct{}{}
+		})
+	}
+	timeout := time.After(checkWait)
+	for range rows {
+		select {
+		case <-done:
+		case <-timeout:
+			return
+		}
 	}
 }
 
 // services joins the config and the Node. Where both have a job, the config wins.
-func (r *Relay) services(node *nodeSource) (services []service, ownHosts []string, lacks error) {
+func (r *Relay) services(node *nodeSource) (services []service, ownHosts []string, notReady error) {
 	configured := *r.configured.Load()
-	if node != nil {
-		services, ownHosts, lacks = node.read()
+	if r.opts.Node != "" {
+		services, ownHosts, notReady = node.read()
 	}
 	services = slices.DeleteFunc(services, func(found service) bool {
 		return slices.ContainsFunc(configured, func(s service) bool { return s.own.job == found.own.job })
 	})
-	return append(services, configured...), ownHosts, lacks
+	return append(services, configured...), ownHosts, notReady
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
@@ -16,66 +19,56 @@ var (
 	errForbidden       = errors.New("this token may not get the non-resource URL /metrics; bind its account to a ClusterRole that allows it")
 )
 
-// The fields of a TokenReview and a SubjectAccessReview that matter here.
-// Their packages in k8s.io/api would be loaded into every exporter too.
-type (
-	reviewObject[Spec any] struct {
-		Spec   Spec         `json:"spec"`
-		Status reviewStatus `json:"status,omitzero"`
-	}
-	tokenSpec struct {
-		Token string `json:"token"`
-	}
-	accessSpec struct {
-		identity
-		User       string            `json:"user"`
-		Attributes map[string]string `json:"nonResourceAttributes"`
-	}
-	reviewStatus struct {
-		Authenticated bool `json:"authenticated"`
-		User          struct {
-			identity
-			Name string `json:"username"`
-		} `json:"user"`
-		Error           string `json:"error"`
-		Allowed         bool   `json:"allowed"`
-		EvaluationError string `json:"evaluationError"`
-	}
-	identity struct {
-		UID    string              `json:"uid"`
-		Groups []string            `json:"groups"`
-		Extra  map[string][]string `json:"extra"`
-	}
-)
-
 // reviewToken asks what the components ask: whose token is this, and may they get /metrics?
 func reviewToken(ctx context.Context, api *kube.Client, token string) error {
-	who, err := kube.Create(ctx, api, "/apis/authentication.k8s.io/v1/tokenreviews", reviewObject[tokenSpec]{Spec: tokenSpec{token}})
+	who, err := kube.Create(ctx, api, "/apis/authentication.k8s.io/v1/tokenreviews",
+		authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}})
 	if err != nil {
 		return fmt.Errorf("cannot create tokenreviews: %w", err)
 	}
-	if !who.Status.Authenticated {
-		return denial(errUnauthenticated, who.Status.Error)
+	if err := authenticated(who.Status); err != nil {
+		return err
 	}
 	user := who.Status.User
-	may, err := kube.Create(ctx, api, "/apis/authorization.k8s.io/v1/subjectaccessreviews", reviewObject[accessSpec]{Spec: accessSpec{
-		identity: user.identity, User: user.Name, Attributes: map[string]string{"verb": "get", "path": "/metrics"},
-	}})
+	spec := authorizationv1.SubjectAccessReviewSpec{
+		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
+		NonResourceAttributes: &authorizationv1.NonResourceAttributes{Verb: "get", Path: "/metrics"},
+	}
+	for key, values := range user.Extra {
+		spec.Extra[key] = authorizationv1.ExtraValue(values)
+	}
+	may, err := kube.Create(ctx, api, "/apis/authorization.k8s.io/v1/subjectaccessreviews", authorizationv1.SubjectAccessReview{Spec: spec})
 	if err != nil {
 		return fmt.Errorf("cannot create subjectaccessreviews: %w", err)
 	}
-	if !may.Status.Allowed {
-		return denial(errForbidden, may.Status.EvaluationError)
-	}
-	return nil
+	return authorized(may.Status)
 }
 
-// denial tells a "no" from an API server that lost etcd or a webhook, which
-// differ only in their text. Each phrase has a space, so no object's name can fake it.
-func denial(no error, detail string) error {
-	outages := []string{"deadline exceeded", "timed out", "i/o timeout", "connection refused", "etcdserver: "}
-	if i := slices.IndexFunc(outages, func(phrase string) bool { return strings.Contains(detail, phrase) }); i >= 0 {
-		return fmt.Errorf("the API server could not finish the review: %q", outages[i]) // the whole detail may quote the token
+// outage matches the errors of an API server that lost etcd or a webhook: any failed HTTP request or RPC, a server's
+// own failure, or a time-out. Each phrase has a space, so no object's name can fake it.
+var outage = regexp.MustCompile(`(Get|Post) "http|rpc error|etcdserver: |dial tcp|connection re|` +
+	`error on the server|the server (is|was|has received)|Internal error|not initialized|` +
+	`deadline exceeded|context canceled|timed out|i/o timeout`)
+
+// authenticated must go by the text, since a bad token and an outage both come as an error.
+func authenticated(status authenticationv1.TokenReviewStatus) error {
+	if status.Authenticated {
+		return nil
 	}
-	return no
+	if phrase := outage.FindString(status.Error); phrase != "" {
+		return fmt.Errorf("the API server could not finish the token review: %q", phrase) // the whole text may quote the token
+	}
+	return errUnauthenticated
+}
+
+// authorized takes any error for an outage, since an authorizer says no without one. Only RBAC reports a missing role so.
+func authorized(status authorizationv1.SubjectAccessReviewStatus) error {
+	switch {
+	case status.Allowed:
+		return nil
+	case status.EvaluationError == "" || strings.HasPrefix(status.EvaluationError, "RBAC: "):
+		return errForbidden
+	default:
+		return fmt.Errorf("the API server could not finish the access review: %s", status.EvaluationError)
+	}
 }

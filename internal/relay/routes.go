@@ -5,10 +5,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
-
-const scrapePrefix = "/metrics/"
 
 // ServeHTTP matches paths exactly. It does without a ServeMux, which would clean them and redirect.
 func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -24,45 +23,49 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case path == "/-/healthy":
 		_, _ = fmt.Fprintln(w, "healthy")
 	case path == "/-/ready":
-		if r.table.Load().whole(w) {
+		if r.table.Load().ready(w) {
 			_, _ = fmt.Fprintln(w, "ready")
 		}
-	case path == "/sd":
-		if t := r.table.Load(); t.whole(w) {
+	case path == announcement.ListPath:
+		if t := r.table.Load(); t.ready(w) {
 			r.announce(w, request, t)
 		}
 	case path == "/metrics":
 		if r.admit(w, request) {
 			r.metrics.ServeHTTP(w, request)
 		}
-	case strings.HasPrefix(path, scrapePrefix):
+	case strings.HasPrefix(path, announcement.MetricsPrefix):
 		if r.admit(w, request) {
-			r.serveEntry(w, request, strings.TrimPrefix(path, scrapePrefix))
+			if row, ok := r.table.Load().find(w, strings.TrimPrefix(path, announcement.MetricsPrefix)); ok {
+				r.serveScrape(w, request, row.upstream)
+			}
 		}
+	case strings.HasPrefix(path, announcement.EtcdPrefix):
+		r.serveSummary(w, request, strings.TrimPrefix(path, announcement.EtcdPrefix))
 	default:
 		refuse(w, http.StatusNotFound, "no such route; /sd lists what this relay serves")
 	}
 }
 
-func (r *Relay) serveEntry(w http.ResponseWriter, request *http.Request, name string) {
-	t := r.table.Load()
+// find answers the caller if there is no such row.
+func (t *table) find(w http.ResponseWriter, name string) (row, bool) {
 	for _, row := range t.rows {
 		if row.name == name {
-			r.serveScrape(w, request, row.upstream)
-			return
+			return row, true
 		}
 	}
-	if t.whole(w) {
+	if t.ready(w) {
 		refuse(w, http.StatusNotFound, "no such upstream; /sd lists what this relay serves")
 	}
+	return row{}, false
 }
 
-// whole answers 503 unless the table is whole.
-func (t *table) whole(w http.ResponseWriter) bool {
-	if t.lacks != nil {
-		refuse(w, http.StatusServiceUnavailable, "the relay has no table yet: "+t.lacks.Error())
+// ready answers 503 unless the table is complete.
+func (t *table) ready(w http.ResponseWriter) bool {
+	if t.notReady != nil {
+		refuse(w, http.StatusServiceUnavailable, "the relay has no table yet: "+t.notReady.Error())
 	}
-	return t.lacks == nil
+	return t.notReady == nil
 }
 
 func refuse(w http.ResponseWriter, status int, why string) {

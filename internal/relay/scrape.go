@@ -64,7 +64,7 @@ func (r *Relay) serveScrape(w http.ResponseWriter, request *http.Request, u *ups
 // countFailure does not blame the upstream for a caller that left.
 func countFailure(request *http.Request, u *upstream, err error) {
 	if err != nil && request.Context().Err() == nil {
-		u.failures[causeOf(err)].Add(1)
+		u.failures[reasonOf(err)].Add(1)
 	}
 }
 

@@ -52,6 +52,7 @@ func (r *Relay) serve(ctx context.Context, listeners []net.Listener) (err error)
 		WriteTimeout:                 defaultScrapeTimeout,
 		IdleTimeout:                  idleTimeout,
 		DisableGeneralOptionsHandler: true,
+		ConnState:                    newConnections(maxConnections, r.logger).track,
 		// Anybody can fail a handshake, so that must not fill the log.
 		ErrorLog: slog.NewLogLogger(r.logger.Handler(), slog.LevelDebug),
 	}

@@ -5,14 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-)
 
-// How an entry came to be known.
-const (
-	sourcePod        = "pod"
-	sourceNode       = "node"
-	sourceConfig     = "config"
-	sourceMemberList = "member-list"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 )
 
 // entry is one thing that the relay serves.
@@ -22,6 +16,7 @@ type entry struct {
 	url                      string
 	access                   access
 	source                   string
+	memberID                 uint64 // in etcd; 0 unless the member list has it
 	local                    bool
 	guessed                  bool // nothing says that url listens, so it is announced only once it has answered
 }
@@ -36,8 +31,9 @@ type service struct {
 
 // table is all that the relay serves. It is replaced, never changed.
 type table struct {
-	rows  []row
-	lacks error // why rows may be missing
+	rows     []row
+	lists    map[string]memberList // by job
+	notReady error                 // why rows may be missing
 }
 
 type row struct {
@@ -66,18 +62,19 @@ func plan(services []service, lists map[string]memberList, ownHosts []string) (e
 
 // entries returns the service's own instance first, then the other members of its etcd cluster.
 func (s service) entries(list memberList, ownHosts []string) (entries []entry) {
-	own, places := s.own, list.places(ownHosts)
+	own, locations := s.own, list.locations(ownHosts)
 	if own.url != "" {
-		i := slices.IndexFunc(places, func(p place) bool { return slices.Contains(p.aliases, own.instance) })
+		i := slices.IndexFunc(locations, func(p location) bool { return slices.Contains(p.aliases, own.instance) })
 		if i < 0 {
-			i = slices.IndexFunc(places, func(p place) bool { return p.id == list.ownMember })
+			i = slices.IndexFunc(locations, func(p location) bool { return p.id == list.ownMember })
 		}
 		if i >= 0 {
-			own.source, places = sourceMemberList, slices.Delete(places, i, i+1)
+			own.source, own.memberID = announcement.SourceMemberList, locations[i].id
+			locations = slices.Delete(locations, i, i+1)
 		}
 		entries = append(entries, own)
 	}
-	for _, p := range places {
+	for _, p := range locations {
 		metrics := url.URL{Scheme: p.client.Scheme, Host: p.client.Host, Path: "/metrics"}
 		if s.httpPort != 0 {
 			metrics.Host = net.JoinHostPort(p.client.Hostname(), strconv.Itoa(s.httpPort))
@@ -85,7 +82,7 @@ func (s service) entries(list memberList, ownHosts []string) (entries []entry) {
 		entries = append(entries, entry{
 			component: own.component, job: own.job, instance: p.instance,
 			url: metrics.String(), access: s.memberAccess(p.client.Scheme),
-			source: sourceMemberList, local: p.local,
+			source: announcement.SourceMemberList, local: p.local, memberID: p.id,
 			guessed: p.guessed || s.httpPort != 0, // the HTTP port is often on loopback alone
 		})
 	}

@@ -10,6 +10,9 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 )
 
 var errAPIDown = errors.New("503")
@@ -69,7 +72,7 @@ func TestAnAdmittedTokenOutlivesTheAPIForSixHours(t *testing.T) {
 			for ; time.Since(began) < 6*time.Hour; time.Sleep(15 * time.Second) {
 				asked := time.Now()
 				expectVerdict(t, tokens.admit("a", "source"), nil)
-				if waited := time.Since(asked); waited > reviewPatience {
+				if waited := time.Since(asked); waited > recheckWait {
 					t.Fatalf("an admitted token waited %s", waited)
 				}
 			}
@@ -137,14 +140,29 @@ func TestAnOutageBehindTheAPIServerIsNoDenial(t *testing.T) {
 	for detail, want := range map[string]bool{
 		"":                     true,
 		"invalid bearer token": true,
-		`[invalid bearer token, serviceaccounts "timeout" not found]`:     true,
-		`RBAC: clusterrole.rbac.authorization.k8s.io "gone" not found`:    true,
-		"[invalid bearer token, etcdserver: leader changed]":              false,
-		"[invalid bearer token, context deadline exceeded]":               false,
-		`Post "https://192.0.2.1/authorize": connect: connection refused`: false,
+		`[invalid bearer token, serviceaccounts "timeout" not found]`:                   true,
+		"[invalid bearer token, service account token has been invalidated]":            true,
+		"[invalid bearer token, etcdserver: leader changed]":                            false,
+		"[invalid bearer token, context deadline exceeded]":                             false,
+		`[invalid bearer token, Post "https://192.0.2.1/authenticate": EOF]`:            false,
+		"[invalid bearer token, dial tcp 192.0.2.1:443: connect: no route to host]":     false,
+		"[invalid bearer token, read: connection reset by peer]":                        false,
+		"[invalid bearer token, the server is currently unable to handle the request]":  false,
+		`[invalid bearer token, an error on the server ("") has prevented the request]`: false,
 	} {
-		if got := isDenial(denial(errForbidden, detail)); got != want {
-			t.Errorf("%q: a denial is %t, want %t", detail, got, want)
+		if got := isDenial(authenticated(authenticationv1.TokenReviewStatus{Error: detail})); got != want {
+			t.Errorf("token review %q: a denial is %t, want %t", detail, got, want)
+		}
+	}
+	for detail, want := range map[string]bool{
+		"": true,
+		`RBAC: clusterrole.rbac.authorization.k8s.io "gone" not found`:  true,
+		`Post "https://192.0.2.1/authorize": connect: no route to host`: false,
+		"EOF": false,
+	} {
+		// A webhook that is set to fail closed also says Denied.
+		if got := isDenial(authorized(authorizationv1.SubjectAccessReviewStatus{Denied: true, EvaluationError: detail})); got != want {
+			t.Errorf("access review %q: a denial is %t, want %t", detail, got, want)
 		}
 	}
 }

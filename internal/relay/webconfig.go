@@ -1,13 +1,8 @@
 package relay
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -20,27 +15,27 @@ import (
 	"github.com/prometheus/common/config/secret"
 	"github.com/prometheus/exporter-toolkit/web"
 	"go.yaml.in/yaml/v2"
+	certutil "k8s.io/client-go/util/cert"
 )
+
+const selfSignedLifetime = 10 * 365 * 24 * time.Hour
 
 // webConfig turns exporter-toolkit's file into the listeners' TLS. The toolkit's
 // own server will not do: without a certificate in the file, it speaks plain HTTP.
 type webConfig struct {
-	path      string
-	auth      Auth
-	cert, key []byte // self-signed, in PEM
-	logger    *slog.Logger
+	path   string
+	auth   Auth
+	logger *slog.Logger
 
-	mu      sync.Mutex // guards the rest
-	tls     *tls.Config
-	headers map[string]string
-	trouble trouble
+	mu         sync.Mutex // guards the rest
+	cert, key  []byte     // self-signed, in PEM; made when first needed
+	tls        *tls.Config
+	headers    map[string]string
+	failureLog failureLog
 }
 
-func newWebConfig(path string, auth Auth, logger *slog.Logger) (w *webConfig, err error) {
-	w = &webConfig{path: path, auth: auth, logger: logger}
-	if w.cert, w.key, err = selfSign(); err != nil {
-		return nil, err
-	}
+func newWebConfig(path string, auth Auth, logger *slog.Logger) (*webConfig, error) {
+	w := &webConfig{path: path, auth: auth, logger: logger}
 	return w, w.load()
 }
 
@@ -49,7 +44,7 @@ func (w *webConfig) forClient(*tls.ClientHelloInfo) (*tls.Config, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.path != "" {
-		w.trouble.note(w.logger, w.load(), "Keeping the previous web config", "Reading the web config again")
+		w.failureLog.note(w.logger, w.load(), "Keeping the previous web config", "Reading the web config again")
 	}
 	return w.tls, nil
 }
@@ -67,6 +62,14 @@ func (w *webConfig) load() error {
 	}
 	settings := &file.TLSConfig
 	if settings.TLSCert == "" && settings.TLSCertPath == "" && settings.TLSKey == "" && settings.TLSKeyPath == "" {
+		if w.cert == nil { // it hides tokens from onlookers, and proves nothing
+			w.cert, w.key, err = certutil.GenerateSelfSignedCertKeyWithOptions(certutil.SelfSignedCertKeyOptions{
+				Host: "localhost", AlternateIPs: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback}, MaxAge: selfSignedLifetime,
+			})
+			if err != nil {
+				return err
+			}
+		}
 		settings.TLSCert, settings.TLSKey = string(w.cert), secret.Secret(w.key)
 	}
 	cfg, err := web.ConfigToTLSConfig(settings)
@@ -114,27 +117,4 @@ func readWebFile(path string) (web.Config, error) {
 	}
 	file.TLSConfig.SetDirectory(filepath.Dir(path))
 	return file, nil
-}
-
-// selfSign makes a certificate that hides tokens from onlookers, and proves nothing.
-func selfSign() (certPEM, keyPEM []byte, err error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return nil, nil, err
-	}
-	template := &x509.Certificate{
-		Subject:     pkix.Name{CommonName: "control-plane-exporter relay"},
-		DNSNames:    []string{"localhost"},
-		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback},
-		NotBefore:   time.Now().Add(-time.Hour),
-		NotAfter:    time.Now().AddDate(10, 0, 0),
-		KeyUsage:    x509.KeyUsageDigitalSignature,
-		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}
-	certDER, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		return nil, nil, err
-	}
-	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), err
 }

@@ -12,19 +12,20 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
-// cluster holds the last member list of an etcd, through any outage.
-type cluster struct {
-	list    memberList
-	trouble trouble
+// memberCache holds the last member list of an etcd, through any outage.
+type memberCache struct {
+	list       memberList
+	failureLog failureLog
 }
 
 // refresh asks at the first address. That member may be dead or a learner: then it asks at all the others at once.
-func (c *cluster) refresh(ctx context.Context, s service, ownHosts []string, byScheme map[string]*client) error {
+func (c *memberCache) refresh(ctx context.Context, s service, ownHosts []string, byScheme map[string]*client) error {
+	c.list.current = false
 	addresses := parseURLs(s.memberURLs)
 	if len(addresses) == 0 {
 		return fmt.Errorf("none of %q is an HTTP URL with a port", s.memberURLs)
 	}
-	for _, p := range c.list.places(ownHosts) {
+	for _, p := range c.list.locations(ownHosts) {
 		if !slices.ContainsFunc(addresses, func(u *url.URL) bool { return u.Host == p.client.Host }) {
 			addresses = append(addresses, &p.client)
 		}
@@ -50,8 +51,8 @@ func (c *cluster) refresh(ctx context.Context, s service, ownHosts []string, byS
 	return errors.Join(failures...)
 }
 
-func (c *cluster) accept(list memberList, ownInstance string) {
-	list.ownMember = c.list.ownMember
+func (c *memberCache) accept(list memberList, ownInstance string) {
+	list.ownMember, list.current = c.list.ownMember, true
 	if ownHost, _, _ := net.SplitHostPort(ownInstance); netaddr.IsLocalhost(list.asked.Hostname()) || list.asked.Hostname() == ownHost {
 		list.ownMember = list.responder
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
-// place is where to find one member of etcd.
-type place struct {
+// location is where to find one member of etcd.
+type location struct {
 	id       uint64
 	instance string
 	aliases  []string // every host:port that others may know it by
@@ -20,9 +20,9 @@ type place struct {
 	guessed  bool
 }
 
-// places locates the members. The scheme is always that by which the list came,
+// locations finds each member. The scheme is always that by which the list came,
 // so a list that was verified leads only to servers that will be.
-func (l memberList) places(ownHosts []string) (places []place) {
+func (l memberList) locations(ownHosts []string) (locations []location) {
 	for _, m := range l.members {
 		p, ok := l.locate(m, ownHosts)
 		if !ok {
@@ -31,16 +31,16 @@ func (l memberList) places(ownHosts []string) (places []place) {
 		// Another host's list must not point the relay at its own loopback.
 		askedHere := netaddr.IsLoopback(l.asked.Hostname()) || slices.Contains(ownHosts, l.asked.Hostname())
 		if host := p.client.Hostname(); netaddr.MayBeDialable(host) && (!netaddr.IsLoopback(host) || askedHere || p.local) {
-			places = append(places, p)
+			locations = append(locations, p)
 		}
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.instance, b.instance) })
-	return places
+	slices.SortFunc(locations, func(a, b location) int { return cmp.Compare(a.instance, b.instance) })
+	return locations
 }
 
 // locate takes a client URL that can only mean this member. Many advertise
 // loopback, a wildcard or a load balancer: then the peer URL gives the host.
-func (l memberList) locate(m member, ownHosts []string) (p place, ok bool) {
+func (l memberList) locate(m member, ownHosts []string) (p location, ok bool) {
 	clients, peers := parseURLs(m.clientURLs), parseURLs(m.peerURLs)
 	if len(clients) == 0 || len(peers) == 0 {
 		return p, false // added, but never started
@@ -52,7 +52,7 @@ func (l memberList) locate(m member, ownHosts []string) (p place, ok bool) {
 	if len(l.members) == 1 && netaddr.IsLocalhost(host) {
 		host = l.asked.Hostname() // a lone member needs no real peer URL
 	}
-	p = place{id: m.id, instance: net.JoinHostPort(host, clients[0].Port()), guessed: true}
+	p = location{id: m.id, instance: net.JoinHostPort(host, clients[0].Port()), guessed: true}
 	p.aliases = []string{p.instance}
 	for _, u := range clients {
 		if !netaddr.MayBeDialable(u.Hostname()) || (netaddr.IsLocalhost(u.Hostname()) && !netaddr.IsLocalhost(host)) || l.advertisers(u.Host) > 1 {

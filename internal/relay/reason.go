@@ -7,18 +7,19 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"syscall"
 )
 
-// cause is one way in which an upstream fails.
-type cause struct {
-	reason  string // the metric's label
+// reason is one way in which an upstream fails.
+type reason struct {
+	label   string // in the metric
 	advice  string
 	matches func(error) bool
 }
 
-// causes are tried in order. The last matches anything.
-var causes = [...]cause{
+// reasons are tried in order. The last matches anything.
+var reasons = [...]reason{
 	{"no_credential", "no usable key or token", is(errNoCredential)},
 	{"refused", "connection refused: the component is down, or listens elsewhere", is(syscall.ECONNREFUSED)},
 	{"timeout", "time-out: the component hangs or is slow, or a firewall drops the packets", isTimeout},
@@ -33,12 +34,17 @@ var causes = [...]cause{
 	{"other", "the request failed; if this is a gRPC-only port of etcd, name its HTTP port", func(error) bool { return true }},
 }
 
-// causeOf returns an index into causes.
-func causeOf(err error) (i int) {
-	for !causes[i].matches(err) {
+// reasonOf returns an index into reasons.
+func reasonOf(err error) (i int) {
+	for !reasons[i].matches(err) {
 		i++
 	}
 	return i
+}
+
+// isSilence tells an upstream that is down or out of reach from one that refuses the relay.
+func isSilence(err error) bool {
+	return slices.Contains([]string{"refused", "timeout", "other"}, reasons[reasonOf(err)].label)
 }
 
 // statusError is an answer other than 200.

@@ -1,0 +1,181 @@
+package etcd
+
+import (
+	"cmp"
+	"net"
+	"slices"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
+)
+
+// observation is all that is known of one target.
+type observation struct {
+	instance, node string
+	readiness      readiness.State // of its pod and Node together
+	report         *Report         // nil unless it answered when last asked
+	silent         bool            // it was asked, and did not answer
+	justLost       bool            // asking began to fail so lately that its peers may not have noticed
+
+	// These outlast an answer.
+	id             string
+	answeredBefore bool
+	learner        bool
+}
+
+// match is a target and the member of etcd that it is. Either may be missing.
+type match struct {
+	observation
+	peer *Peer
+	// uncertain says that peer is only one of several that it could be, which differ in health or vote.
+	uncertain bool
+	unlisted  bool
+}
+
+// evaluate decides the roles, the voters and the failures tolerated. Former are targets that are no
+// longer listed, and only lend their names. It also returns the leader's report, if there is one.
+func evaluate(listed, former []observation) (Cluster, *Report) {
+	listed = distinct(listed)
+	var reports []*Report
+	for _, o := range listed {
+		if o.report != nil {
+			reports = append(reports, o.report)
+		}
+	}
+	m := membershipOf(reports)
+	c := Cluster{VotersConfirmed: m.answered && !m.mixed}
+	if m.hasLeader || slices.ContainsFunc(reports, func(r *Report) bool { return !r.HasLeader }) {
+		c.HasLeader = &m.hasLeader
+	}
+	healthy, unchecked := 0, m.mixed
+	for _, found := range m.match(listed, former) {
+		member := m.member(found)
+		c.Members = append(c.Members, member)
+		unchecked = unchecked || member.Role == Unchecked
+		if member.Votes {
+			c.Voters++
+		}
+		if member.Votes && member.Healthy() {
+			healthy++
+		}
+		if found.report != nil && found.report == m.leader {
+			host, _, _ := net.SplitHostPort(found.instance)
+			c.Leader, c.LeaderInstance = cmp.Or(found.node, host, found.instance), found.instance
+		}
+	}
+	slices.SortFunc(c.Members, func(a, b Member) int { return cmp.Compare(a.Instance, b.Instance) })
+	if !unchecked && c.Voters > 0 {
+		c.FailuresTolerated = new(healthy - c.Quorum())
+	}
+	return c, m.leader
+}
+
+// distinct keeps one target of each member, which may also be listed under another name or behind a load balancer.
+func distinct(listed []observation) (kept []observation) {
+	preferred := slices.SortedStableFunc(slices.Values(listed), func(a, b observation) int {
+		return cmp.Or(falseFirst(a.report == nil, b.report == nil), falseFirst(a.node == "", b.node == ""))
+	})
+	for _, o := range preferred {
+		if o.id == "" || !slices.ContainsFunc(kept, func(k observation) bool { return k.id == o.id }) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
+}
+
+// match pairs targets with etcd's members: by ID, else by address, else by elimination.
+func (m membership) match(listed, former []observation) (matches []match) {
+	free := m.sorted()
+	take := func(fits func(Peer) bool) *Peer {
+		i := slices.IndexFunc(free, fits)
+		if i < 0 {
+			return nil
+		}
+		peer := free[i]
+		free = slices.Delete(free, i, i+1)
+		return &peer
+	}
+	for _, o := range listed {
+		matches = append(matches, match{observation: o, peer: take(func(p Peer) bool { return p.ID == o.id })})
+	}
+	pair := func(fits func(match, Peer) bool, uncertain bool) {
+		for i, t := range matches {
+			if t.peer == nil && t.report == nil {
+				matches[i].peer = take(func(p Peer) bool { return fits(t, p) })
+				matches[i].uncertain = uncertain
+			}
+		}
+	}
+	// A target whose old ID is gone was removed, and may have been added again.
+	seemsDown := func(t match) bool { return t.readiness == readiness.NotReady || (t.answeredBefore && t.silent) }
+	pair(func(t match, p Peer) bool { return p.Instance == t.instance }, false)
+	pair(func(t match, p Peer) bool { return seemsDown(t) && !p.Connected }, false)
+	differ := slices.ContainsFunc(free, func(p Peer) bool { return p.Connected != free[0].Connected || p.Learner != free[0].Learner })
+	pair(func(t match, _ Peer) bool { return !seemsDown(t) }, differ)
+	pair(func(match, Peer) bool { return true }, false)
+
+	for _, p := range free {
+		o := observation{instance: cmp.Or(text.Label(p.Instance), p.ID)}
+		if i := slices.IndexFunc(former, func(f observation) bool { return f.id == p.ID }); i >= 0 {
+			o = observation{instance: former[i].instance, node: former[i].node, learner: former[i].learner}
+		}
+		if slices.ContainsFunc(matches, func(t match) bool { return t.instance == o.instance }) {
+			o.instance = p.ID // another member has its address now
+		}
+		matches = append(matches, match{observation: o, peer: &p, unlisted: true})
+	}
+	return matches
+}
+
+func (m membership) member(t match) Member {
+	learner := t.learner
+	if t.peer != nil && t.peer.Instance != "" && t.report == nil {
+		learner = false // the member list is newer than what it last said itself
+	}
+	learner = learner || (t.peer != nil && t.peer.Learner)
+	member := Member{
+		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted,
+		Votes:     !learner && (t.peer != nil || !m.answered),
+		Answered:  t.report != nil,
+		Connected: t.report == nil && t.peer != nil && t.peer.Connected && !t.uncertain && !t.justLost,
+	}
+	if learner && member.Role == Follower {
+		member.Role = Learner
+	}
+	if t.report != nil && m.leader != nil && !m.mixed {
+		member.Lag = new(m.leader.Committed - min(t.report.Applied, m.leader.Committed))
+	}
+	return member
+}
+
+// role calls a healthy learner a follower.
+func (m membership) role(t match) Role {
+	if r := t.report; r != nil {
+		switch {
+		case !r.HasLeader || m.deposed(r):
+			return Isolated
+		case r.Leads:
+			return Leader
+		default:
+			return Follower
+		}
+	}
+	connected := t.peer != nil && t.peer.Connected
+	switch {
+	case t.readiness == readiness.NotReady:
+		return Down
+	case t.uncertain:
+		return Unchecked
+	// If only its relay has stopped answering, its peers are still connected to it.
+	case m.answered && t.answeredBefore && (t.silent || !connected):
+		return Down
+	// Its peers have lost it. Members that have no leader may be the ones cut off, so their word needs support.
+	case t.peer != nil && !connected && (m.hasLeader || t.silent || t.unlisted):
+		return Down
+	// Readiness comes late, so it does not outweigh a member that fell silent, or one that etcd does not know.
+	case t.readiness == readiness.Ready && (!t.silent || !t.answeredBefore) && (t.peer != nil || !m.answered):
+		return Follower
+	default:
+		return Unchecked
+	}
+}
