@@ -15,7 +15,7 @@ import (
 // New returns the collector of all the exporter's own metrics. It takes one view for each scrape.
 func New(current func() view.View) prometheus.Collector {
 	c := &collector{current: current}
-	c.subjects = []subject{newLeader(c), newUnelected(c), newAutoscaler(c), newTarget(c), newCluster(c), newExporter(c)}
+	c.subjects = []subject{newLeader(c), newUnelected(c), newAutoscaler(c), newTarget(c), newEtcd(c), newCluster(c), newExporter(c)}
 	return c
 }
 
