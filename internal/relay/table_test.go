@@ -86,7 +86,7 @@ func TestPlan(t *testing.T) {
 		list := memberList{asked: parseURLs([]string{c.asked})[0], ownMember: c.ownMember}
 		for _, m := range c.members {
 			urls := strings.Fields(m)
-			list.members = append(list.members, member{uint64(len(list.members)) + 1, urls[:1], urls[1:]})
+			list.members = append(list.members, member{id: uint64(len(list.members)) + 1, peerURLs: urls[:1], clientURLs: urls[1:]})
 		}
 		var got []string
 		for _, e := range plan([]service{s}, map[string]memberList{"etcd": list}, []string{"192.0.2.1"}) {
