@@ -25,7 +25,7 @@ import (
 
 const program = "control-plane-exporter"
 
-type command struct {
+type subcommand struct {
 	name string
 	run  func(ctx context.Context, logger *slog.Logger) error
 }
@@ -62,24 +62,27 @@ func run(ctx context.Context, args []string) error {
 	if build, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
 		version.Version = build.Main.Version // as after go install
 	}
-	app := kingpin.New(program, "Tells who leads a Kubernetes control plane, and where to scrape it.")
+	app := kingpin.New(program, "It tells who leads a Kubernetes control plane, why that changed, and where to scrape it. With no command it runs serve, the default.")
 	app.UsageWriter(os.Stdout).Version(version.Print(program)).HelpFlag.Short('h')
 	if len(args) == 1 {
-		app.UsageTemplate(kingpin.LongHelpTemplate) // or a bare --help would leave out the default command's flags
+		app.UsageTemplate(overview)
 	}
 	var common commonFlags
-	app.Flag("kubeconfig", "Kubeconfig file. Default: the pod's own cluster, else as for kubectl.").PlaceHolder("FILE").StringVar(&common.kube.Kubeconfig)
-	app.Flag("context", "Context in the kubeconfig.").PlaceHolder("NAME").StringVar(&common.kube.Context)
-	app.Flag("config.file", "Optional config file. It is read again when it changes, and on SIGHUP.").PlaceHolder("FILE").StringVar(&common.configFile)
+	app.Flag("kubeconfig", "Use this kubeconfig file. By default a pod uses its own cluster, and anything else uses the same file as kubectl.").PlaceHolder("FILE").StringVar(&common.kube.Kubeconfig)
+	app.Flag("context", "Use this context of the kubeconfig.").PlaceHolder("NAME").StringVar(&common.kube.Context)
+	app.Flag("config.file", "Use this config file, which is optional. It is read again when it changes, and on SIGHUP.").PlaceHolder("FILE").StringVar(&common.configFile)
 	app.Flag("config.check", "Check the config file and exit.").BoolVar(&common.configCheck)
 	var logConfig promslog.Config
 	promslogflag.AddFlags(app, &logConfig)
-	commands := []command{newServeCommand(app, &common), newStatusCommand(app, &common), newRelayCommand(app, &common)}
+	commands := []subcommand{
+		newServeCommand(app, &common), newStatusCommand(app, &common), newHistoryCommand(app, &common),
+		newWaitCommand(app, &common), newCanStopCommand(app, &common), newRelayCommand(app, &common),
+	}
 
 	name, err := app.Parse(args)
 	if err != nil {
 		return exitError{2, fmt.Errorf("%w; see --help", err)}
 	}
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler)) // client-go logs only what its callers also get as errors
-	return commands[slices.IndexFunc(commands, func(c command) bool { return c.name == name })].run(ctx, promslog.New(&logConfig))
+	return commands[slices.IndexFunc(commands, func(c subcommand) bool { return c.name == name })].run(ctx, promslog.New(&logConfig))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/relay"
 )
 
-func newRelayCommand(app *kingpin.Application, common *commonFlags) command {
+func newRelayCommand(app *kingpin.Application, common *commonFlags) subcommand {
 	cmd := app.Command("relay", "Serve the metrics of this control-plane host's components, which other hosts cannot reach, to authenticated callers.")
 	node := cmd.Flag("relay.node", "The name of this host's Node. The relay serves what that Node and its mirror pods describe.").
 		Envar("NODE_NAME").PlaceHolder("NAME").String()
@@ -23,7 +23,7 @@ func newRelayCommand(app *kingpin.Application, common *commonFlags) command {
 		PlaceHolder("FILE").String()
 	webFlags := kingpinflag.AddFlags(cmd, ":10291")
 
-	return command{name: cmd.FullCommand(), run: func(ctx context.Context, logger *slog.Logger) error {
+	return subcommand{name: cmd.FullCommand(), run: func(ctx context.Context, logger *slog.Logger) error {
 		accepted, err := relay.ParseAuth(*auth)
 		if err != nil {
 			return err

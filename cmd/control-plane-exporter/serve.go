@@ -14,13 +14,13 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/monitor"
 )
 
-func newServeCommand(app *kingpin.Application, common *commonFlags) command {
+func newServeCommand(app *kingpin.Application, common *commonFlags) subcommand {
 	cmd := app.Command("serve", "Export leaders at /metrics and targets at /sd.").Default()
 	options := discoveryFlags(cmd)
 	cmd.Flag("probe", "Probe targets and ask relays. With --no-probe, only the API is dialled.").Default("true").BoolVar(&options.Probe)
 	cmd.Flag("sd.file", "File that keeps the targets across a restart in an outage.").PlaceHolder("FILE").StringVar(&options.File)
 	webFlags := kingpinflag.AddFlags(cmd, ":10290")
-	return command{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
+	return subcommand{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
 		if common.configCheck {
 			return checkConfig(common.configFile)
 		}

@@ -33,6 +33,9 @@ const (
 	Probe
 )
 
+// NoAnswer is the reason of an instance against which nothing is known but its silence.
+const NoAnswer = "it does not answer"
+
 // Check is an instance's state, and a clause that says why, such as "its Node is not ready".
 type Check struct {
 	State   State
@@ -55,9 +58,9 @@ func OfTarget(v view.View, t targets.Target) Check {
 	case t.PodStatus.State == readiness.NotReady:
 		return Check{Failing, Pod, whyNotReady(t.PodStatus)}
 	case t.Problem == component.ProblemUnreachable:
-		return Check{Failing, Probe, "it does not answer"}
+		return Check{Failing, Probe, NoAnswer}
 	case member.Role == etcd.Down:
-		return Check{Failing, Etcd, "it does not answer"}
+		return Check{Failing, Etcd, NoAnswer}
 	case member.Answered:
 		return Check{OK, Etcd, "it answers, and has a leader"}
 	case t.Answers && !isMember: // an open port says nothing of a member's place in its cluster

@@ -11,8 +11,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-// VitalSources are those without which the control plane cannot be judged.
-var VitalSources = []string{election.LeasesSource, "pods", "nodes"}
+// vitalSources are those without which the control plane cannot be judged.
+var vitalSources = []string{election.LeasesSource, "pods", "nodes"}
 
 // localFixes are for the sources that do not depend on the API server.
 var localFixes = map[string]string{
@@ -22,7 +22,7 @@ var localFixes = map[string]string{
 }
 
 func severityOf(s view.Source) Severity {
-	if slices.Contains(VitalSources, s.Name) {
+	if slices.Contains(vitalSources, s.Name) {
 		return Critical
 	}
 	return Warning

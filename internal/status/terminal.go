@@ -28,43 +28,6 @@ const (
 	Verbose               // also the candidates, the handovers and the sources
 )
 
-// Select keeps what concerns a Node and a component, either of which may be empty. The verdict stays that of the whole cluster.
-func (r Report) Select(node, name string) Report {
-	on := func(actual string) bool { return node == "" || actual == node }
-	jobs := map[string]string{} // all etcd clusters' targets share one component
-	for _, c := range r.Etcd {
-		jobs[c.Job] = c.Component
-	}
-	of := func(actual, job string) bool { return name == "" || cmp.Or(jobs[job], actual) == name }
-
-	r.Elections = keep(r.Elections, func(e Election) bool {
-		return of(e.Component, "") && (on(e.HolderNode) || slices.ContainsFunc(e.Candidates, func(c Candidate) bool { return on(c.Node) }))
-	})
-	r.Unelected = keep(r.Unelected, func(u Unelected) bool { return of(u.Component, "") && on(u.Holder) })
-	r.Etcd = keep(r.Etcd, func(c EtcdCluster) bool {
-		return of(c.Component, "") && (node == "" || slices.ContainsFunc(c.Members, func(m Member) bool { return on(m.Node) }))
-	})
-	r.Targets = keep(r.Targets, func(t Target) bool { return of(t.Component, t.Job) && on(t.Node) })
-	r.Problems = keep(r.Problems, func(p Problem) bool {
-		switch {
-		case p.Component == "":
-			return p.Severity != Info
-		case p.Instance != "":
-			return of(p.Component, p.Job) && on(p.Node)
-		default:
-			return of(p.Component, "") && (node == "" || r.Has(p.Component))
-		}
-	})
-	return r
-}
-
-// Has reports whether the report says anything about a component.
-func (r Report) Has(name string) bool {
-	return slices.ContainsFunc(r.Elections, func(e Election) bool { return e.Component == name }) ||
-		slices.ContainsFunc(r.Etcd, func(c EtcdCluster) bool { return c.Component == name }) ||
-		slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == name })
-}
-
 // WriteText writes the report for a terminal, the verdict and the problems first.
 func (r Report) WriteText(w io.Writer, detail Detail) error {
 	t := NewTerminal(w)

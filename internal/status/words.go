@@ -6,6 +6,7 @@ import (
 	"net"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
@@ -87,6 +88,12 @@ func (m Member) Name() string { return cmp.Or(m.Node, m.Instance) }
 func Host(instance string) string {
 	host, _, _ := net.SplitHostPort(instance) // a host with no port stands for itself
 	return cmp.Or(host, instance)
+}
+
+// SameHost reports whether two names can mean one machine, as cp1 and CP1.example.com do.
+func SameHost(a, b string) bool {
+	a, b = strings.ToLower(a)+".", strings.ToLower(b)+"."
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
 // Since spells how long before the report a time was, or "" for the zero time.

@@ -1,0 +1,57 @@
+package canstop
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+)
+
+// judgement is whether one instance can be relied on.
+type judgement struct {
+	name   string
+	state  health.State
+	reason string
+}
+
+// judge is stricter than the report: readiness counts only on a Node whose heartbeat was seen.
+func (f Facts) judge(t status.Target) judgement {
+	name := cmp.Or(t.Node, t.Instance)
+	switch beats, read := f.Heartbeats[t.Node]; {
+	case read && !beats && t.State != health.Failing:
+		return judgement{name, health.Failing, "its Node has stopped sending heartbeats"}
+	case t.StateReason == health.NoAnswer && !f.anyAnswers():
+		return judgement{name, health.Unchecked, "no probe is answered at all, so a firewall may be in the way"}
+	case t.State == health.OK && !t.Answered && !read:
+		return judgement{name, health.Unchecked, "it cannot be asked, and its Node's heartbeat Lease in kube-node-lease cannot be read"}
+	default:
+		return judgement{name, t.State, t.StateReason}
+	}
+}
+
+func (f Facts) anyAnswers() bool {
+	return slices.ContainsFunc(f.Report.Targets, func(t status.Target) bool { return t.Answered })
+}
+
+// tally counts the instances that would be left.
+type tally struct {
+	working   []string
+	unchecked int
+	reasons   []string // of those that are failing or unchecked
+}
+
+func (t *tally) add(j judgement) {
+	switch j.state {
+	case health.OK:
+		t.working = append(t.working, j.name)
+	case health.Failing:
+		t.reasons = append(t.reasons, " "+j.name+" is failing: "+j.reason+".")
+	default:
+		t.unchecked++
+		t.reasons = append(t.reasons, " "+j.name+" is not checked: "+j.reason+".")
+	}
+}
+
+func (t *tally) faults() string { return strings.Join(t.reasons, "") }

@@ -1,0 +1,100 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/canstop"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+type canStopResult struct {
+	canstop.Decision
+	ReadFrom *status.Origin `json:"read_from"`
+}
+
+// CanStop says whether the control plane survives the loss of a Node. A no can come at once; a yes takes canstop.Window.
+func CanStop(ctx context.Context, options Options, name string) (Result, error) {
+	options.Discovery.Probe = true
+	r, err := newReader(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	r.matters = func(e view.Election) bool { return component.IsCore(e.Component) }
+	r.usable = func(report status.Report) error {
+		if err := current(report); err != nil || report.Probing || options.named() {
+			return err
+		}
+		return errors.New("the exporter " + report.ReadFrom.Exporter + " runs with --no-probe")
+	}
+	first, err := r.report(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nodes := r.nodes(ctx, first)
+	facts := canstop.Facts{Report: first}
+	if facts.Node, err = nodes.find(ctx, name, first); err != nil {
+		return nil, err
+	}
+	if decision := canstop.Decide(facts); decision.Verdict == canstop.Unsafe || !first.Probing {
+		// The wait was skipped, so that it is missing is no finding.
+		decision.Checks = slices.DeleteFunc(decision.Checks, func(c canstop.Check) bool { return decision.Verdict == canstop.Unsafe && c.Verdict == canstop.Unknown })
+		return canStopResult{decision, first.ReadFrom}, nil
+	}
+
+	before := nodes.heartbeats(ctx, first)
+	if err := sleep(ctx, canstop.Window+100*time.Millisecond); err != nil { // the exporter's clock may run a little slow
+		return nil, err
+	}
+	facts.Heartbeats = map[string]bool{}
+	for node, renewed := range nodes.heartbeats(ctx, first) {
+		if earlier, read := before[node]; read {
+			facts.Heartbeats[node] = !renewed.Equal(earlier)
+		}
+	}
+	if facts.Report, err = r.report(ctx); err != nil {
+		return nil, err
+	}
+	if facts.Watched = facts.Report.Time.Sub(first.Time); facts.Report.ReadFrom.Kind != first.ReadFrom.Kind {
+		facts.Watched = canstop.Window // the exporter went, and the cluster was read just now
+	}
+	return canStopResult{canstop.Decide(facts), facts.Report.ReadFrom}, nil
+}
+
+func (r canStopResult) WriteText(w io.Writer) error {
+	t := status.NewTerminal(w)
+	t.Row(fmt.Sprintf(map[canstop.Verdict]string{
+		canstop.Safe:    "Yes: the control plane survives if %s stops.",
+		canstop.Unsafe:  "No: it is not safe to stop %s.",
+		canstop.Unknown: "Could not check whether it is safe to stop %s.",
+	}[r.Verdict], r.Node))
+	t.Row(r.ReadFrom.String())
+	t.Heading("COMPONENT", "VERDICT", "REASON")
+	for _, c := range r.Checks {
+		t.Row(c.Component, string(c.Verdict), c.Reason)
+	}
+	if len(r.Leaders) > 0 {
+		t.Heading("These leaders would move: " + strings.Join(r.Leaders, ", ") + ".")
+	} else if r.Verdict == canstop.Safe {
+		t.Heading("No leader is known to run on " + r.Node + ".")
+	}
+	return t.Flush()
+}
+
+func (r canStopResult) ExitCode() int {
+	switch r.Verdict {
+	case canstop.Safe:
+		return ExitYes
+	case canstop.Unsafe:
+		return ExitNo
+	default:
+		return ExitUnknown
+	}
+}

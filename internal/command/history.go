@@ -1,0 +1,45 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+)
+
+type historyResult struct{ status.History }
+
+func (historyResult) ExitCode() int { return ExitYes }
+
+// History lists the handovers that a running exporter has recorded. The cluster keeps none.
+func History(ctx context.Context, options Options, component, since string) (Result, error) {
+	if _, err := status.ParseSince(since, time.Now()); err != nil {
+		return nil, fmt.Errorf("--%w", err)
+	}
+	r, err := newReader(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.connect(ctx); err != nil {
+		return nil, fmt.Errorf("only a running exporter has the history, but %w; name one with --exporter.service or --exporter.url", err)
+	}
+	report, err := r.remote.report(ctx)
+	if err != nil {
+		return nil, r.unavailable(err)
+	}
+	var history status.History
+	switch err := r.remote.get(ctx, "api/v1/history", url.Values{"component": {component}, "since": {since}}, &history); {
+	case errors.Is(err, httpError(http.StatusNotFound)):
+		return nil, tooOld(r.remote.name, report.Version)
+	case err != nil:
+		return nil, r.unavailable(err)
+	}
+	history.ReadFrom = r.origin()
+	history.ReadFrom.Cluster = cmp.Or(r.cluster, report.Cluster)
+	return historyResult{history}, nil
+}

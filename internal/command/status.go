@@ -1,0 +1,77 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+// Selection narrows what status shows.
+type Selection struct {
+	Node, Component string
+	Verbose         bool
+}
+
+type statusResult struct {
+	status.Report
+	selection Selection
+}
+
+// Status reports on the control plane.
+func Status(ctx context.Context, options Options, selection Selection) (Result, error) {
+	r, err := newReader(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	r.matters = func(e view.Election) bool {
+		return component.IsCore(e.Component) || e.Expected || e.Component == selection.Component
+	}
+	if selection.Node != "" || !options.named() {
+		r.usable = current
+	}
+	report, err := r.report(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, blind := report.Blind(); selection.Component != "" && !blind && !report.Has(selection.Component) {
+		return nil, noSuchComponent(selection.Component)
+	}
+	if selection.Node != "" || selection.Component != "" {
+		report = report.Select(selection.Node, selection.Component)
+	}
+	return statusResult{report.WithLists(), selection}, nil
+}
+
+func noSuchComponent(name string) error {
+	return fmt.Errorf("there is no component %q; an operator's is NAMESPACE/LOCK, and status --verbose lists them all", name)
+}
+
+func (s statusResult) WriteText(w io.Writer) error {
+	detail := status.Brief
+	if s.selection.Verbose {
+		detail = status.Verbose
+	} else if s.selection != (Selection{}) {
+		detail = status.Full
+	}
+	if err := s.Report.WriteText(w, detail); err != nil || s.selection.Node == "" || len(s.Elections)+len(s.Targets) > 0 {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "\nNo matching leader, candidate or target is known on a Node named %q.\n", s.selection.Node)
+	return err
+}
+
+func (s statusResult) ExitCode() int {
+	switch s.Health {
+	case health.Healthy:
+		return ExitYes
+	case health.Unhealthy:
+		return ExitNo
+	default:
+		return ExitUnknown
+	}
+}
