@@ -63,7 +63,8 @@ type Check struct {
 // Decide says yes only if every check does. A known danger outweighs a doubt.
 func Decide(f Facts) Decision {
 	d := Decision{Node: f.Node.Name, Verdict: Safe, Checks: f.checkComponents(), Leaders: []string{}}
-	if doubt := f.doubt(); doubt != "" {
+	unsafe := slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Verdict == Unsafe })
+	if doubt := f.doubt(unsafe); doubt != "" {
 		d.Checks = append(d.Checks, Check{Verdict: Unknown, Reason: doubt})
 	}
 	for _, check := range d.Checks {
@@ -80,7 +81,7 @@ func Decide(f Facts) Decision {
 }
 
 // doubt says why the report cannot carry a yes, whatever it shows.
-func (f Facts) doubt() string {
+func (f Facts) doubt(unsafe bool) string {
 	switch source, blind := f.Report.Blind(); {
 	case blind:
 		return "The cluster's " + source + " cannot be read, so what is known may be out of date. The status command says why."
@@ -88,7 +89,7 @@ func (f Facts) doubt() string {
 		return "The cluster has not been read completely yet."
 	case !f.Report.Probing:
 		return "The exporter runs with --no-probe, so it cannot see a process that has just died. Leave out --exporter.url and add --probe to check from here."
-	case f.Watched < Window:
+	case f.Watched < Window && !unsafe: // a no needs no wait
 		return fmt.Sprintf("The report has not been seen to advance by %s, so it may be out of date.", Window)
 	default:
 		return ""

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -39,21 +38,22 @@ func CanStop(ctx context.Context, options Options, name string) (Result, error) 
 		return nil, err
 	}
 	nodes := r.nodes(ctx, first)
-	facts := canstop.Facts{Report: first}
+	facts := canstop.Facts{Report: first, Heartbeats: map[string]bool{}}
 	if facts.Node, err = nodes.find(ctx, name, first); err != nil {
 		return nil, err
 	}
+	before := nodes.heartbeats(ctx, first)
+	for node := range before {
+		facts.Heartbeats[node] = true // if the answer is no even so, waiting for them changes nothing
+	}
 	if decision := canstop.Decide(facts); decision.Verdict == canstop.Unsafe || !first.Probing {
-		// The wait was skipped, so that it is missing is no finding.
-		decision.Checks = slices.DeleteFunc(decision.Checks, func(c canstop.Check) bool { return decision.Verdict == canstop.Unsafe && c.Verdict == canstop.Unknown })
 		return canStopResult{decision, first.ReadFrom}, nil
 	}
 
-	before := nodes.heartbeats(ctx, first)
 	if err := sleep(ctx, canstop.Window+100*time.Millisecond); err != nil { // the exporter's clock may run a little slow
 		return nil, err
 	}
-	facts.Heartbeats = map[string]bool{}
+	clear(facts.Heartbeats)
 	for node, renewed := range nodes.heartbeats(ctx, first) {
 		if earlier, read := before[node]; read {
 			facts.Heartbeats[node] = !renewed.Equal(earlier)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
@@ -46,15 +47,12 @@ func checkPods(holder view.Holder) string {
 
 // leftoverAdvice is for the distributions that can switch elections off without a trace in the API.
 func leftoverAdvice(v view.View, e view.Election) string {
-	setup, hides := map[string]string{
-		"k0s": "k0s holds no election with --single or with one controller on SQLite",
-		"k3s": "k3s holds no election on SQLite",
-	}[v.Discovery.Distribution]
-	if !hides || e.Lock == nil {
+	elects := slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Component == e.Component && t.Elects() })
+	if d := v.Discovery.Distribution; (d != "k0s" && d != "k3s") || elects || e.Lock == nil {
 		return ""
 	}
-	return fmt.Sprintf(" The lock may also be a leftover, which the API cannot show: %s. In that case, run `kubectl -n %s delete %s %s`.",
-		setup, e.Lock.Key.Namespace, strings.ToLower(string(e.Lock.Kind)), e.Lock.Key.Name)
+	return fmt.Sprintf(" A single k0s controller, or k3s on SQLite, holds no election, and the API cannot show that. If that is the case here, the lock is a leftover: run `kubectl -n %s delete %s %s`.",
+		e.Lock.Key.Namespace, strings.ToLower(string(e.Lock.Kind)), e.Lock.Key.Name)
 }
 
 func (p *problems) ofUnelected(v view.View) {

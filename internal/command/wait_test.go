@@ -1,0 +1,38 @@
+package command
+
+import (
+	"testing"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+)
+
+func TestJudgeLeader(t *testing.T) {
+	onNodes := []status.Target{{Component: "kube-scheduler", Node: "cp1"}}
+	live := func(name, holder, node string) status.Election {
+		return status.Election{Component: name, State: "live", Holder: holder, HolderNode: node}
+	}
+	for name, c := range map[string]struct {
+		election status.Election
+		targets  []status.Target
+		notOn    string
+		want     int
+	}{
+		"elsewhere":                        {live("kube-scheduler", "cp10", "cp10"), onNodes, "cp1", ExitYes},
+		"still there":                      {live("kube-scheduler", "cp1", "cp1"), onNodes, "cp1", ExitNo},
+		"no leader is not elsewhere":       {status.Election{Component: "kube-scheduler", State: "vacant"}, onNodes, "cp1", ExitNo},
+		"a dead holder elsewhere":          {status.Election{Component: "a/b", State: "vacant", HolderNode: "cp2"}, nil, "cp1", ExitNo},
+		"unknown":                          {status.Election{Component: "a/b", State: "unknown", HolderNode: "cp2"}, nil, "", ExitUnknown},
+		"a host name that is no Node's":    {live("kube-scheduler", "other", ""), onNodes, "cp1", ExitUnknown},
+		"a hidden control plane":           {live("kube-scheduler", "other", ""), nil, "cp1", ExitYes},
+		"a host process by its short name": {live("kube-scheduler", "CP1", ""), nil, "cp1.example.com", ExitNo},
+		"an operator on no known Node":     {live("a/b", "pod", ""), nil, "cp1", ExitUnknown},
+		"an operator anywhere":             {live("a/b", "pod", ""), nil, "", ExitYes},
+		"external etcd":                    {live("etcd", "192.0.2.1", ""), nil, "cp1", ExitYes},
+		"etcd led by an unasked member":    {live("etcd", "", ""), nil, "cp1", ExitUnknown},
+	} {
+		report := status.Report{Elections: []status.Election{c.election}, Targets: c.targets, Etcd: []status.EtcdCluster{{Component: "etcd"}}}
+		if got := judgeLeader(report, c.election.Component, c.notOn); got.ExitCode() != c.want {
+			t.Errorf("%s: want exit code %d, got %+v", name, c.want, got)
+		}
+	}
+}
