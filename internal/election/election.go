@@ -4,21 +4,24 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // election is one component's history, across all the locks that claim it.
 type election struct {
 	component string
 	locks     []*entry
+	key       kube.Key // of its latest lock, or of the one that it should have
 
 	term         Term
-	lastActive   *entry // the lock that was counted last
+	lastActive   *entry // the last active lock
 	observed     int64
 	lastHandover *Handover
 	gapFrom      time.Time // the term's last renewal or its release; zero unless that was seen as it happened
 
-	// The time since the last renewal or the release that could be seen is gap, plus what has been
-	// seen since mark. It counts as leaderless once it is open, or ends in a handover.
+	// gap is the time from the last renewal or the release until mark, less any in which the watch was stale.
+	// It counts as leaderless once it is open, which a vacant lock makes it, or ends in a handover.
 	watch      *watchState
 	mark       time.Time
 	gap        time.Duration
@@ -65,7 +68,7 @@ func prefer(a, b bool) int {
 	}
 }
 
-// adopt takes a lock as it is, for a record that is no news: one seen at the start, or brought back by a restore.
+// adopt takes a lock as it is, for a record that starts no term: one seen at the start, or brought back by a restore.
 func (el *election) adopt(now time.Time, e *entry) {
 	if el.activeLock(now) != e {
 		return
@@ -84,7 +87,7 @@ func (el *election) adopt(now time.Time, e *entry) {
 // follow takes a lock's change, in which its counter rose by increase, and returns the handover if it is one.
 func (el *election) follow(now time.Time, e *entry, increase int64, seenLive bool) (Handover, bool) {
 	newIdentity := e.Identity != "" && e.Identity != el.term.Identity
-	// After a blind spell, the counting half of a multilock may have arrived while the other still counted.
+	// After an outage, the active half of a multilock may have changed while the other half was still the active one.
 	if active := el.activeLock(now); active != e && (!newIdentity || active == nil || active.Identity != e.Identity) {
 		return Handover{}, false
 	}
@@ -137,7 +140,7 @@ func (el *election) follow(now time.Time, e *entry, increase int64, seenLive boo
 	return handover, true
 }
 
-// detach takes a lock away.
+// detach takes a lock away from the election.
 func (el *election) detach(now time.Time, e *entry) {
 	if state, _ := e.state(now); state != Vacant && e.Unreadable == "" && el.activeLock(now) == e {
 		el.goneUntil = now.Add(cmp.Or(e.Duration, defaultDuration))
@@ -150,7 +153,7 @@ func (el *election) detach(now time.Time, e *entry) {
 	e.election, el.emptied = nil, now
 }
 
-// state judges the locks that there are. It is Vacant only if every one is, or if there is none.
+// state evaluates the locks that there are. It is Vacant only if every one is, or if there is none.
 func (el *election) state(now time.Time) (State, string) {
 	state, why := Vacant, "The lock does not exist."
 	if active := el.activeLock(now); active != nil {
@@ -182,7 +185,7 @@ func (el *election) unreadable() (locks []Lock) {
 	return locks
 }
 
-func (el *election) seenSinceMark(now time.Time) time.Duration {
+func (el *election) watchedSinceMark(now time.Time) time.Duration {
 	if !el.watch.health.Up(el.mark) {
 		return 0
 	}
@@ -191,7 +194,7 @@ func (el *election) seenSinceMark(now time.Time) time.Duration {
 
 // accrueGap must run before the watch's health changes.
 func (el *election) accrueGap(now time.Time) {
-	el.gap, el.mark = el.gap+el.seenSinceMark(now), now
+	el.gap, el.mark = el.gap+el.watchedSinceMark(now), now
 }
 
 func (el *election) endGap(now time.Time, next *watchState, handedOver bool) {
@@ -205,5 +208,5 @@ func (el *election) leaderlessAt(now time.Time) time.Duration {
 	if !el.open {
 		return el.leaderless
 	}
-	return el.leaderless + el.gap + el.seenSinceMark(now)
+	return el.leaderless + el.gap + el.watchedSinceMark(now)
 }

@@ -2,8 +2,6 @@ package election
 
 import (
 	"time"
-
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // State is the answer to "does anybody lead?".
@@ -25,47 +23,44 @@ const (
 	grace = 8 * time.Second
 )
 
-// watchState is one watch, and the locks that it has shown.
-type watchState struct {
-	added   time.Time
-	health  kube.Health
-	entries map[kube.Key]*entry
-}
-
-// entry is a lock and what has been seen of it. Its times are on the local clock.
+// entry is a tracked lock, and what has been seen of it. Its times are on the local clock.
 type entry struct {
 	Lock
 	watch    *watchState
-	election *election // nil if the selection or limits leave it out
-	overflow bool      // only the limits leave it out
+	election *election
 
 	changed    time.Time // the record changed then, or before
 	seenLive   bool      // it changed just then
-	observed   bool      // changed comes from a renewal, not from first health
+	observed   bool      // changed comes from a renewal, not from first sight
 	unverified bool      // nothing shows yet whether the holder is alive
 	expired    bool
+	reread     time.Time // the start of the last read of this lock alone
 	owner      Owner
 
 	lastHeld Record // the last record with a holder
 }
 
-// firstSeen judges a record of unknown age by its written time. Nothing else ever uses the holder's clock.
+// firstSeen evaluates a record of unknown age by its written time. No other state depends on the holder's clock.
 func (e *entry) firstSeen(now time.Time) {
 	e.changed, e.seenLive, e.observed, e.owner = now, false, false, Owner{}
 	age := now.Sub(e.Renewed)
-	e.expired = !e.Renewed.IsZero() && age > AbandonedAfter
+	e.expired = !e.Renewed.IsZero() && age > max(AbandonedAfter, e.Duration)
 	e.unverified = !e.expired && age.Abs() > e.Duration
+	if age > AbandonedAfter && age <= e.Duration { // so much of a very long lease has surely passed
+		e.changed = now.Add(AbandonedAfter - age)
+	}
 }
 
-// renew takes a changed record. A late one was written at some time during a blind spell.
-func (e *entry) renew(now time.Time, old Record, late bool) {
+// renew takes a changed record. One that a list found was written at some time
+// before now, and a late one at some time while the watch was stale.
+func (e *entry) renew(now time.Time, old Record, listed, late bool) {
 	wasLive := !e.unverified && !e.expired
 	switch elapsed := e.Renewed.Sub(old.Renewed); {
-	case !late:
-		e.changed, e.seenLive, e.observed, e.unverified, e.expired = now, true, true, false, false
-	case wasLive && e.Identity == old.Identity && !old.Renewed.IsZero() && elapsed > 0:
+	case (listed || late) && wasLive && e.Identity == old.Identity && !old.Renewed.IsZero() && elapsed > 0:
 		// However wrong the holder's clock is, it measures the time between its own renewals.
 		e.changed, e.seenLive = e.changed.Add(min(elapsed, now.Sub(e.changed))), false
+	case !late:
+		e.changed, e.seenLive, e.observed, e.unverified, e.expired = now, true, true, false, false
 	default:
 		e.firstSeen(now)
 		e.unverified, e.expired = e.unverified || e.expired, false // it has just changed, whatever it says
@@ -77,6 +72,9 @@ func (e *entry) canExpire() bool {
 	return e.Identity != "" && e.Kind != KindLeaderForLife && !e.expired
 }
 
+// confirmed is the start of the last read that showed the record to be as it is here.
+func (e *entry) confirmed() time.Time { return later(e.reread, e.watch.health.LastFullList) }
+
 // due is when client-go's candidates would take the lock.
 func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
 
@@ -86,7 +84,7 @@ func (e *entry) deadline() time.Time {
 	return later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
 }
 
-// state also gives the reason for any answer but a plain one.
+// state also gives the reason, unless the lock is simply live.
 func (e *entry) state(now time.Time) (State, string) {
 	switch health := e.watch.health; {
 	case !health.Up(now):
@@ -103,7 +101,7 @@ func (e *entry) state(now time.Time) (State, string) {
 		return Vacant, "The holder stopped renewing, and nobody has taken the lock."
 	case e.unverified:
 		return Unknown, "The record is not fresh: the holder is dead, or its clock is wrong. One lease duration will tell."
-	case health.LastFullList.Before(e.due()) && now.Before(e.due().Add(grace)):
+	case e.confirmed().Before(e.due()) && now.Before(e.due().Add(grace)):
 		return Live, ""
 	default:
 		return Unknown, "The lock is overdue, but the API server has only just recovered."

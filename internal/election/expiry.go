@@ -1,66 +1,88 @@
 package election
 
 import (
+	"slices"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // CheckPolicy says how the watch of a query must be checked.
-func (s *Machine) CheckPolicy(query kube.Query) kube.CheckPolicy {
-	f := s.watches[query]
-	if f == nil {
+func (m *Machine) CheckPolicy(now time.Time, query kube.Query) kube.CheckPolicy {
+	w := m.watches[query]
+	if w == nil {
 		return kube.CheckPolicy{}
 	}
-	needs := kube.CheckPolicy{Fast: query == leases}
-	ask := func(at time.Time) {
-		if needs.ConfirmAt.IsZero() || at.Before(needs.ConfirmAt) {
-			needs.ConfirmAt = at
-		}
-	}
-	for _, e := range f.entries {
-		needs.Fast = needs.Fast || e.election != nil
+	policy := kube.CheckPolicy{Fast: query.Resource == kube.Leases || len(w.entries)+len(w.awaited) > 0}
+	reread := func(key kube.Key, at time.Time) {
+		policy.RereadAt = soonest(policy.RereadAt, at)
 		switch {
-		case e.election == nil || !e.canExpire():
-		case f.health.LastFullList.Before(e.due()):
-			ask(e.due())
+		case at.After(now):
+		case m.selection.privileged(key):
+			policy.Reread = slices.Insert(policy.Reread, 0, key)
 		default:
-			ask(e.deadline())
+			policy.Reread = append(policy.Reread, key)
 		}
 	}
-	if query == leases {
-		for component, el := range s.elections {
-			if !el.goneUntil.IsZero() && (len(el.locks) > 0 || IsCore(component) || s.expects(component)) {
-				ask(s.goneDeadline(el))
+	for key, e := range w.entries {
+		switch {
+		case !e.canExpire():
+		case e.confirmed().Before(e.due()):
+			reread(key, e.due())
+		default:
+			reread(key, e.deadline())
+		}
+	}
+	for key := range w.awaited {
+		reread(key, now)
+	}
+	if query.Resource == kube.Leases {
+		for _, el := range m.elections {
+			if !el.goneUntil.IsZero() && (len(el.locks) > 0 || m.isPermanent(el)) && m.leaseWatch(el.key) == w {
+				policy.ListAt = soonest(policy.ListAt, m.goneDeadline(el))
 			}
 		}
 	}
-	return needs
+	return policy
 }
 
 // review runs after each good check of a watch, which is when an expiry can become proven.
-func (s *Machine) review(now time.Time, f *watchState) {
-	if s.quota.stale {
-		s.readmit(now)
+func (m *Machine) review(now time.Time, w *watchState) {
+	if m.quota.outdated {
+		m.readmit(now)
 	}
-	for _, e := range f.entries {
-		if e.canExpire() && !f.health.LastFullList.Before(e.deadline()) {
+	for _, e := range w.entries {
+		if e.canExpire() && !e.confirmed().Before(e.deadline()) {
 			e.expired, e.unverified = true, false
 		}
 	}
-	confirmed, spare := s.watches[leases].health.LastFullList, len(s.elections)-2*s.selection.maxLocks
-	for component, el := range s.elections {
-		if !el.goneUntil.IsZero() && !confirmed.Before(s.goneDeadline(el)) {
+	excess := len(m.elections) - 2*m.selection.maxLocks
+	for component, el := range m.elections {
+		if !el.goneUntil.IsZero() && !m.leaseWatch(el.key).health.LastFullList.Before(m.goneDeadline(el)) {
 			el.goneUntil = time.Time{}
 		}
-		s.openGap(now, el)
-		if len(el.locks) == 0 && !IsCore(component) && !s.expects(component) && (spare > 0 || now.Sub(el.emptied) > rememberFor) {
-			delete(s.elections, component)
-			spare--
+		m.openGap(now, el)
+		if len(el.locks) == 0 && !m.isPermanent(el) && (excess > 0 || now.Sub(el.emptied) > rememberFor) {
+			delete(m.elections, component)
+			excess--
 		}
 	}
 }
 
-func (s *Machine) goneDeadline(el *election) time.Time {
-	return later(el.goneUntil, s.watches[leases].health.Recovered.Add(grace))
+// isPermanent reports whether an election is kept, and judged, even with no lock.
+func (m *Machine) isPermanent(el *election) bool {
+	return IsCore(el.component) || m.expects(el.component)
+}
+
+// goneDeadline is when a list that lacks the election's lock proves that nobody will make it again.
+func (m *Machine) goneDeadline(el *election) time.Time {
+	return later(el.goneUntil, m.leaseWatch(el.key).health.Recovered.Add(grace))
+}
+
+// soonest is the earlier of two times, of which the first may be unset.
+func soonest(a, b time.Time) time.Time {
+	if a.IsZero() {
+		return b
+	}
+	return earlier(a, b)
 }

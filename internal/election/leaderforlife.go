@@ -56,14 +56,14 @@ func notReady(node *corev1.Node) bool {
 }
 
 // LeaderForLifeLocks returns the leader-for-life locks whose owner must be read.
-func (s *Machine) LeaderForLifeLocks() []Lock {
+func (m *Machine) LeaderForLifeLocks() []Lock {
 	var locks []Lock
-	for query, f := range s.watches {
+	for query, w := range m.watches {
 		if query.Resource != kube.ConfigMaps {
 			continue
 		}
-		for _, e := range f.entries {
-			if e.Kind == KindLeaderForLife && e.election != nil {
+		for _, e := range w.entries {
+			if e.Kind == KindLeaderForLife {
 				locks = append(locks, e.Lock)
 			}
 		}
@@ -72,15 +72,15 @@ func (s *Machine) LeaderForLifeLocks() []Lock {
 }
 
 // SetOwner takes what became of a leader-for-life lock's pod.
-func (s *Machine) SetOwner(now time.Time, lock Lock, owner Owner) {
-	for _, f := range s.watches {
-		e := f.entries[lock.Key]
-		if e == nil || e.UID != lock.UID || e.OwnerUID != lock.OwnerUID || e.election == nil {
+func (m *Machine) SetOwner(now time.Time, lock Lock, owner Owner) {
+	for _, w := range m.watches {
+		e := w.entries[lock.Key]
+		if e == nil || e.UID != lock.UID || e.OwnerUID != lock.OwnerUID {
 			continue
 		}
 		if e.owner = owner; owner.Alive {
-			s.follow(now, e, 0, true) // the nearest thing to a renewal
+			m.follow(now, e, 0, true) // the nearest thing to a renewal
 		}
-		s.openGap(now, e.election)
+		m.openGap(now, e.election)
 	}
 }

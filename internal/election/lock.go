@@ -1,6 +1,6 @@
-// Package election reads leader-election locks, and judges who leads.
+// Package election reads leader-election locks, and works out who leads.
 //
-// Machine is a pure machine over events and a clock. Tracker watches it from the API.
+// Machine is a pure state machine over events and a clock. Tracker feeds it from the API server.
 package election
 
 import (

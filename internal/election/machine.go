@@ -1,6 +1,8 @@
 package election
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
@@ -13,7 +15,7 @@ const (
 	rememberFor = 10 * time.Minute
 )
 
-// EventHandler is told of what happens.
+// EventHandler is told what happens.
 type EventHandler interface {
 	HandedOver(component string, h Handover)
 	// Changed is called when a lock comes or goes, changes hands, runs out or revives, but not for a renewal.
@@ -22,7 +24,7 @@ type EventHandler interface {
 	OverLimit(count int, names []string)
 }
 
-// Machine is every election. It does no I/O and reads no clock, and is not safe for concurrent use.
+// Machine is the state of every election. It does no I/O and reads no clock, and is not safe for concurrent use.
 type Machine struct {
 	events    EventHandler
 	selection Selection
@@ -30,118 +32,125 @@ type Machine struct {
 	elections map[string]*election
 	quota     quota
 
-	firstList time.Time // when the Leases were first read
-	blindFrom time.Time // when the Lease watch turned or will turn blind; zero before it first fails or sees
-	blind     time.Duration
+	firstList time.Time     // when kube-system's Leases were first read
+	blindFrom time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
+	blind     time.Duration // how long it had been stale before that
 	outages   outages
 }
 
-// NewMachine returns a state with no watch but that of Leases.
+// NewMachine returns a machine with no watches but the two of Leases.
 func NewMachine(now time.Time, events EventHandler, selection Selection) *Machine {
-	s := &Machine{events: events, watches: map[kube.Query]*watchState{}, elections: map[string]*election{}}
-	s.Configure(now, selection, map[kube.Query]bool{leases: true})
-	return s
+	m := &Machine{events: events, watches: map[kube.Query]*watchState{}, elections: map[string]*election{}}
+	m.Configure(now, selection, map[kube.Query]bool{systemLeases: true, allLeases: true})
+	return m
 }
 
 // Configure replaces the selection and the set of watches. Elections that keep their name keep their counters.
-func (s *Machine) Configure(now time.Time, selection Selection, queries map[kube.Query]bool) {
-	s.selection = selection
+func (m *Machine) Configure(now time.Time, selection Selection, queries map[kube.Query]bool) {
+	m.selection = selection
 	for query := range queries {
-		if s.watches[query] == nil {
-			s.watches[query] = &watchState{added: now, entries: map[kube.Key]*entry{}}
+		if m.watches[query] == nil {
+			m.watches[query] = newWatchState(now, query)
 		}
 	}
-	for query, f := range s.watches {
+	for query, w := range m.watches {
 		if !queries[query] {
-			for _, e := range f.entries {
-				s.leave(now, e)
+			for _, e := range w.entries {
+				e.election.detach(now, e)
 			}
-			delete(s.watches, query)
+			delete(m.watches, query)
 		}
 	}
-	s.readmit(now)
-	s.events.Changed()
+	m.readmit(now)
+	m.events.Changed()
 	for _, component := range []string{scheduler, controllerManager} {
-		s.electionOf(now, component)
+		if m.elections[component] == nil {
+			m.elections[component] = &election{component: component, key: kube.Key{Namespace: kubeSystem, Name: component}, watch: m.watches[systemLeases], mark: now}
+		}
 	}
 	for key := range selection.expected {
-		s.electionOf(now, selection.component(key))
+		if el := m.electionOf(now, key); el.lastActive == nil {
+			el.key = key
+		}
 	}
-	for _, el := range s.elections {
+	for _, el := range m.elections {
 		if len(el.locks) == 0 {
 			el.accrueGap(now)
-			el.watch = s.watches[leases] // its own may be gone
+			el.watch = m.leaseWatch(el.key) // its own may be gone
 		}
 	}
 }
 
-// Apply takes an update from the watch of a query.
-func (s *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
-	f := s.watches[query]
-	if f == nil {
+// Apply takes an update from the watch of a query. It may reorder the changes.
+func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
+	w := m.watches[query]
+	if w == nil {
 		return
 	}
-	before := f.health
-	if u.Health.Err != nil || !u.Health.ValidUntil.Equal(before.ValidUntil) {
-		s.updateHealth(now, f, u.Health)
+	before := w.health
+	checked := !u.Health.LastCheck.Equal(before.LastCheck) || !u.Health.LastFullList.Equal(before.LastFullList) || len(u.Reread) > 0
+	if !u.Health.ValidUntil.Equal(before.ValidUntil) || u.Health.Err != nil && len(u.Changes) == 0 {
+		m.updateHealth(now, w, u.Health)
 	}
-	f.health = u.Health
-	if query == leases {
-		s.outages.update(now, before, u.Health, len(u.Changes) > 0)
+	w.health = u.Health
+	if query == systemLeases {
+		m.outages.update(now, before, u.Health, len(u.Changes) > 0)
 	}
+	// Deletions come first and then the oldest locks, so that of a long list the right ones are admitted at once.
+	slices.SortFunc(u.Changes, func(a, b kube.Change[Lock]) int {
+		return cmp.Or(a.Value.Created.Compare(b.Value.Created), a.Key.Compare(b.Key))
+	})
 	for _, change := range u.Changes {
-		if change.Gone {
-			s.remove(now, f, change.Key)
-		} else {
-			s.put(now, f, change.Value, before)
+		m.put(now, w, change, before)
+	}
+	for _, change := range u.Reread {
+		m.put(now, w, change, before)
+		if e := w.entries[change.Key]; e != nil {
+			e.reread = later(e.reread, u.RereadAt)
 		}
 	}
-	if !u.Health.LastCheck.Equal(before.LastCheck) || !u.Health.LastFullList.Equal(before.LastFullList) {
-		s.review(now, f)
+	if checked {
+		m.review(now, w)
 	}
 }
 
-// updateHealth closes the accounts of seen and blind time that depend on a watch's present health.
-func (s *Machine) updateHealth(now time.Time, f *watchState, health kube.Health) {
-	for _, el := range s.elections {
-		if el.watch == f {
+// updateHealth adds up the leaderless and blind time that depend on a watch's present health.
+func (m *Machine) updateHealth(now time.Time, w *watchState, health kube.Health) {
+	for _, el := range m.elections {
+		if el.watch == w {
 			el.accrueGap(now)
 		}
 	}
-	if f != s.watches[leases] {
+	if w != m.watches[systemLeases] {
 		return
 	}
-	s.blind, s.blindFrom = s.blindAt(now), later(now, health.ValidUntil)
-	if s.firstList.IsZero() && health.Synced() {
-		s.firstList = now
+	m.blind, m.blindFrom = m.blindAt(now), later(now, health.ValidUntil)
+	if m.firstList.IsZero() && health.Synced() {
+		m.firstList = now
 		for _, component := range []string{scheduler, controllerManager} {
-			if el := s.elections[component]; len(el.locks) == 0 && !s.expects(component) {
+			if el := m.elections[component]; len(el.locks) == 0 && !m.expects(component) {
 				el.goneUntil = now.Add(defaultDuration)
 			}
 		}
 	}
 }
 
-func (s *Machine) blindAt(now time.Time) time.Duration {
-	if s.blindFrom.IsZero() {
+func (m *Machine) blindAt(now time.Time) time.Duration {
+	if m.blindFrom.IsZero() {
 		return 0
 	}
-	return s.blind + max(0, now.Sub(s.blindFrom))
+	return m.blind + max(0, now.Sub(m.blindFrom))
 }
 
-// put takes a lock's new version. before is the watch's health until now.
-func (s *Machine) put(now time.Time, f *watchState, lock Lock, before kube.Health) {
-	e := f.entries[lock.Key]
-	if e != nil && (e.UID != lock.UID || e.Kind != lock.Kind || e.OnlyIfExpected != lock.OnlyIfExpected || (e.Unreadable == "") != (lock.Unreadable == "")) {
-		s.remove(now, f, lock.Key)
-		e = nil
+// put takes an object's new version. before is the watch's health until now.
+func (m *Machine) put(now time.Time, w *watchState, change kube.Change[Lock], before kube.Health) {
+	if change.Gone {
+		m.remove(now, w, change.Key)
+		return
 	}
-	if e == nil {
-		e = &entry{Lock: lock, watch: f, lastHeld: lock.Record}
-		e.firstSeen(now)
-		f.entries[lock.Key] = e
-		s.arrive(now, e, before)
-		s.events.Changed()
+	lock, e := change.Value, w.entries[change.Key]
+	if e == nil || e.UID != lock.UID || e.Kind != lock.Kind || e.OnlyIfExpected != lock.OnlyIfExpected || (e.Unreadable == "") != (lock.Unreadable == "") {
+		m.arrive(now, w, lock, before)
 		return
 	}
 	old := e.Lock
@@ -149,7 +158,7 @@ func (s *Machine) put(now time.Time, f *watchState, lock Lock, before kube.Healt
 		return
 	}
 	if lock.Identity != old.Identity || e.expired || e.unverified {
-		s.events.Changed()
+		m.events.Changed()
 	}
 	if lock.Identity != "" {
 		e.lastHeld = lock.Record
@@ -158,65 +167,58 @@ func (s *Machine) put(now time.Time, f *watchState, lock Lock, before kube.Healt
 	if rewound || lock.Kind == KindLeaderForLife {
 		e.firstSeen(now)
 	} else {
-		e.renew(now, old.Record, !before.Up(now))
+		e.renew(now, old.Record, w.health.LastFullList.After(before.LastFullList), !before.Up(now))
 	}
 	switch {
-	case e.election == nil:
 	case rewound:
 		e.election.adopt(now, e)
-		s.openGap(now, e.election)
+		m.openGap(now, e.election)
 	case lock.HasTransitions && old.HasTransitions:
-		s.follow(now, e, max(0, lock.Transitions-old.Transitions), e.seenLive)
+		m.follow(now, e, max(0, lock.Transitions-old.Transitions), e.seenLive)
 	default:
-		s.follow(now, e, 0, e.seenLive)
+		m.follow(now, e, 0, e.seenLive)
 	}
 }
 
-func (s *Machine) follow(now time.Time, e *entry, increase int64, seenLive bool) {
+func (m *Machine) follow(now time.Time, e *entry, increase int64, seenLive bool) {
 	if handover, ok := e.election.follow(now, e, increase, seenLive); ok {
-		s.events.HandedOver(e.election.component, handover)
+		m.events.HandedOver(e.election.component, handover)
 	}
-	s.openGap(now, e.election)
+	m.openGap(now, e.election)
 }
 
 // openGap starts to count leaderless time if no lock has a leader.
-func (s *Machine) openGap(now time.Time, el *election) {
+func (m *Machine) openGap(now time.Time, el *election) {
 	if state, _ := el.state(now); !el.open && state == Vacant {
-		el.open = !s.starting(now)
-		s.events.Changed()
+		el.open = !m.starting(now)
+		m.events.Changed()
 	}
 }
 
 // starting reports whether a watch that has yet to answer could still show a live lock.
-func (s *Machine) starting(now time.Time) bool {
-	for _, f := range s.watches {
-		if !f.health.SyncedOrForbidden() && now.Before(later(f.added, s.firstList).Add(startWait)) {
+func (m *Machine) starting(now time.Time) bool {
+	for _, w := range m.watches {
+		if !w.health.SyncedOrForbidden() && now.Before(later(w.added, m.firstList).Add(startWait)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *Machine) remove(now time.Time, f *watchState, key kube.Key) {
-	if e := f.entries[key]; e != nil {
-		s.leave(now, e)
-		delete(f.entries, key)
-		s.events.Changed()
-	}
-}
-
-func (s *Machine) expects(component string) bool {
-	for key := range s.selection.expected {
-		if s.selection.component(key) == component {
+func (m *Machine) expects(component string) bool {
+	for key := range m.selection.expected {
+		if m.selection.component(key) == component {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *Machine) electionOf(now time.Time, component string) *election {
-	if s.elections[component] == nil {
-		s.elections[component] = &election{component: component, watch: s.watches[leases], mark: now}
+// electionOf returns the election that a lock belongs to, which it makes if need be.
+func (m *Machine) electionOf(now time.Time, key kube.Key) *election {
+	component := m.selection.component(key)
+	if m.elections[component] == nil {
+		m.elections[component] = &election{component: component, key: key, watch: m.leaseWatch(key), mark: now}
 	}
-	return s.elections[component]
+	return m.elections[component]
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// led returns a world in which a has just renewed the scheduler's Lease, under the watch's eyes.
+// led returns a world in which a has just renewed the scheduler's Lease, while it was watched.
 func led() *world {
 	w := newWorld(config.Elections{})
 	w.hold("a", 5)
@@ -96,7 +96,7 @@ func TestSilenceIsNotExpiry(t *testing.T) {
 		t.Errorf("blind for %s", blind)
 	}
 	// The holder could not write either, and gets time to.
-	w.seeAgain()
+	w.endOutage()
 	w.pass(grace - tick)
 	w.expect(t, scheduler, Unknown, "a", 0, 0)
 	w.pass(tick)
@@ -106,7 +106,7 @@ func TestSilenceIsNotExpiry(t *testing.T) {
 func TestRepeatedFailureIsBlindFromTheFirst(t *testing.T) {
 	w := newWorld(config.Elections{})
 	for range 3 { // a slice as the error, since errors need not be comparable
-		w.Apply(w.now, leases, kube.Update[Lock]{Health: kube.Health{Err: scanner.ErrorList{}}})
+		w.Apply(w.now, systemLeases, kube.Update[Lock]{Health: kube.Health{Err: scanner.ErrorList{}}})
 		w.now = w.now.Add(time.Second)
 	}
 	if blind := w.snapshot().Blind; blind != 3*time.Second {
@@ -114,25 +114,25 @@ func TestRepeatedFailureIsBlindFromTheFirst(t *testing.T) {
 	}
 }
 
-func TestRenewalFromTheBlindSpellIsNotFresh(t *testing.T) {
+func TestRenewalFromAnOutageIsNotFresh(t *testing.T) {
 	w := led()
 	w.blind = true
 	w.pass(2 * time.Second)
 	w.hold("a", 5) // its last
 	w.pass(time.Minute)
-	w.seeAgain()
+	w.endOutage()
 	w.expect(t, scheduler, Unknown, "a", 0, 0)
 	w.pass(grace)
 	w.expect(t, scheduler, Vacant, "a", 0, grace)
 }
 
-func TestHandoversInABlindSpellAreCountedButNotTimed(t *testing.T) {
+func TestHandoversInAnOutageAreCountedButNotTimed(t *testing.T) {
 	w := led()
 	w.blind = true
 	w.pass(time.Minute)
 	w.hold("b", 6)
 	w.hold("c", 7)
-	w.seeAgain()
+	w.endOutage()
 	w.expect(t, scheduler, Live, "c", 2, 0)
 	if h := w.of(scheduler).LastHandover; len(w.log) != 1 || h.Timed || !h.Late {
 		t.Errorf("got %v", h)
@@ -141,11 +141,11 @@ func TestHandoversInABlindSpellAreCountedButNotTimed(t *testing.T) {
 
 func TestRestoredRecordIsNoRenewal(t *testing.T) {
 	w := led()
-	saved := w.watches[KindLease].stored[schedulerKey]
+	saved := w.storeOf(KindLease)[schedulerKey]
 	w.pass(time.Minute)
 	w.hold("b", 6)
-	w.watches[KindLease].stored[schedulerKey] = saved
-	w.seeAgain()
+	w.storeOf(KindLease)[schedulerKey] = saved
+	w.endOutage()
 	w.expect(t, scheduler, Unknown, "a", 1, time.Minute)
 }
 
@@ -203,7 +203,7 @@ func TestCoreLockThatWasNeverSeen(t *testing.T) {
 
 func TestExpectedLockIsUnknownUntilEveryKindWasRead(t *testing.T) {
 	w := newWorld(config.Elections{Expect: []config.LockName{"kube-system/shop"}})
-	w.flush(w.watches[KindLease], kube.Health{}.Succeeded(w.now, checkInterval))
+	w.listFirst(systemLeases)
 	w.expect(t, "kube-system/shop", Unknown, "", 0, 0)
 	w.pass(0)
 	w.expect(t, "kube-system/shop", Vacant, "", 0, 0)
@@ -213,7 +213,7 @@ func TestLeftoverThatIsReadFirstCostsNothing(t *testing.T) {
 	w := newWorld(config.Elections{})
 	w.hold("", 0)
 	w.write(KindConfigMap, schedulerKey, w.record("a", 0))
-	w.flush(w.watches[KindLease], kube.Health{}.Succeeded(w.now, checkInterval))
+	w.listFirst(systemLeases)
 	w.now = w.now.Add(time.Second)
 	w.expect(t, scheduler, Unknown, "", 0, 0)
 	w.pass(0)
@@ -240,8 +240,8 @@ func TestLeaderForLifeHandsOverByDeletion(t *testing.T) {
 func TestUnreadableLockIsNamedOnceAndCostsNoOther(t *testing.T) {
 	w := led()
 	for version := range uint64(3) {
-		broken := Lock{Kind: KindConfigMap, Key: schedulerKey, Version: version, Unreadable: "torn"}
-		w.watches[KindConfigMap].stored[schedulerKey] = broken
+		broken := Lock{Kind: KindConfigMap, Key: schedulerKey, Version: version, Unreadable: "corrupt"}
+		w.storeOf(KindConfigMap)[schedulerKey] = broken
 		w.pass(5 * time.Second)
 	}
 	w.expect(t, scheduler, Vacant, "a", 0, 15*time.Second)
@@ -268,7 +268,7 @@ func TestLimitsKeepTheOldestAndTheWellKnown(t *testing.T) {
 		t.Errorf("tracked %q, and left out %d", got, w.snapshot().OverLimit)
 	}
 	w.erase(KindLease, keyOf("b/3"))
-	w.pass(checkInterval)
+	w.pass(checkInterval + tick)
 	if got := w.components(); !slices.Equal(got, []string{scheduler, "b/1", "b/2", "c/1"}) || !slices.Equal(w.log, []string{"over by 2"}) {
 		t.Errorf("tracked %q, and logged %q", got, w.log)
 	}
@@ -279,7 +279,7 @@ func TestReloadKeepsCounters(t *testing.T) {
 	w.hold("b", 6)
 	w.write(KindLease, keyOf("shop/1"), w.record("a", 0))
 	w.write(KindLease, keyOf("ci/1"), w.record("a", 0))
-	w.Configure(w.now, NewSelection(config.Elections{Include: []config.Pattern{"^shop/"}, Names: config.Names{"shop/1": "shop"}}, ""), map[kube.Query]bool{leases: true})
+	w.configure(config.Elections{Include: []config.Pattern{"^shop/"}, Names: config.Names{"shop/1": "shop"}})
 	w.expect(t, scheduler, Live, "b", 1, 0)
 	if got := w.components(); !slices.Equal(got, []string{scheduler, "shop"}) {
 		t.Errorf("tracked %q", got)

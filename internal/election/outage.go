@@ -1,6 +1,7 @@
 package election
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ func (o *outages) update(now time.Time, before, after kube.Health, changed bool)
 	open := len(o.list) > 0 && o.list[len(o.list)-1].To.IsZero()
 	checked := after.LastCheck.After(before.LastCheck)
 	switch {
-	case after.Err != nil && !apierrors.IsForbidden(after.Err) && !apierrors.IsUnauthorized(after.Err):
+	case after.Err != nil && !apierrors.IsForbidden(after.Err) && !apierrors.IsUnauthorized(after.Err) && !errors.Is(after.Err, kube.ErrPolling):
 		if !open && before.Synced() {
 			o.add(Outage{From: o.lastHeard})
 		}

@@ -13,7 +13,7 @@ import (
 
 const (
 	ownerInterval = 4 * time.Second
-	// ownerPace keeps a namespace full of such locks from flooding the API server. Rounds then take longer.
+	// ownerPace keeps a namespace full of such locks from flooding the API server. Each pass then takes longer.
 	ownerPace = 50 * time.Millisecond
 )
 
@@ -24,17 +24,10 @@ type ownerReader struct {
 	health  kube.Health // guarded by the tracker's mutex
 }
 
-func (r *ownerReader) nudge() {
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
-}
-
 func (r *ownerReader) run(ctx context.Context) {
 	for {
 		var again <-chan time.Time
-		if r.round(ctx) {
+		if r.readAll(ctx) {
 			again = time.After(ownerInterval)
 		}
 		select {
@@ -46,8 +39,8 @@ func (r *ownerReader) run(ctx context.Context) {
 	}
 }
 
-// round reads every owner once, and reports whether there are any.
-func (r *ownerReader) round(ctx context.Context) bool {
+// readAll reads every owner once, and reports whether there are any.
+func (r *ownerReader) readAll(ctx context.Context) bool {
 	t := r.tracker
 	t.mu.Lock()
 	locks := t.machine.LeaderForLifeLocks()
@@ -57,13 +50,13 @@ func (r *ownerReader) round(ctx context.Context) bool {
 	}
 	began, pace := time.Now(), time.NewTicker(ownerPace)
 	defer pace.Stop()
-	lasts := 2 * time.Duration(len(locks)) * ownerPace // this round and the next
+	slack := 2 * time.Duration(len(locks)) * ownerPace // this pass and the next
 	var failure error
 	for _, lock := range locks {
 		started := time.Now()
 		owner, err := r.read(ctx, lock)
 		if failure = cmp.Or(failure, err); err == nil {
-			owner.ValidUntil = kube.Health{}.Succeeded(started, ownerInterval).ValidUntil.Add(lasts)
+			owner.ValidUntil = kube.Health{}.Succeeded(started, ownerInterval).ValidUntil.Add(slack)
 			t.mu.Lock()
 			t.machine.SetOwner(time.Now(), lock, owner)
 			t.mu.Unlock()
@@ -80,7 +73,7 @@ func (r *ownerReader) round(ctx context.Context) bool {
 		r.health = r.health.Failed(time.Now(), failure)
 	} else {
 		r.health = r.health.Succeeded(began, ownerInterval)
-		r.health.ValidUntil = r.health.ValidUntil.Add(lasts)
+		r.health.ValidUntil = r.health.ValidUntil.Add(slack)
 	}
 	return true
 }

@@ -26,11 +26,11 @@ type model struct {
 	created, written time.Time
 	transitions      int64
 
-	ledUntil   map[string]time.Time // when each holder last led
-	lastVacant time.Time
-	seeingFrom time.Time
-	handovers  int64
-	lostCount  bool // a lock was deleted unseen, and its counter with it
+	ledUntil     map[string]time.Time // when each holder last led
+	lastVacant   time.Time
+	readableFrom time.Time
+	handovers    int64
+	lostCount    bool // a lock was deleted unseen, and its counter with it
 }
 
 func (m *model) leads() bool { return m.exists && m.holder != "" && m.now.Sub(m.written) < m.duration }
@@ -61,11 +61,11 @@ func (m *model) step() {
 	case chance < 20 && !m.blind:
 		m.blind, m.lostCount = true, m.lostCount || !m.exists
 	case chance < 35 && m.blind:
-		m.seeAgain()
-		m.seeingFrom = m.now
+		m.endOutage()
+		m.readableFrom = m.now
 	case chance < 60 && !m.blind: // a replay
-		if lock, ok := m.watches[KindLease].sent[schedulerKey]; ok {
-			m.Apply(m.now, leases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Health: m.watches[KindLease].health})
+		if lock, ok := m.watches[systemLeases].sent[schedulerKey]; ok {
+			m.Apply(m.now, systemLeases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Health: m.watches[systemLeases].health})
 		}
 	case chance < 120 && !m.alive && m.now.Sub(m.written) >= m.duration*time.Duration(min(1, len(m.holder))):
 		m.handovers++
@@ -86,13 +86,13 @@ func (m *model) step() {
 	}
 }
 
-// judge returns what is wrong with the state's answer, given the one before it.
+// evaluate returns what is wrong with the machine's answer, given the one before it.
 func (m *model) evaluate(before, after Snapshot) error {
 	if len(after.Elections) != 1 {
 		return fmt.Errorf("%d elections", len(after.Elections))
 	}
 	was, got := before.Elections[0], after.Elections[0]
-	settled := !m.blind && m.now.Sub(m.seeingFrom) > m.duration+grace && m.exists
+	settled := !m.blind && m.now.Sub(m.readableFrom) > m.duration+grace && m.exists
 	switch {
 	case got.Observed < was.Observed || got.Leaderless < was.Leaderless || after.Blind < before.Blind:
 		return fmt.Errorf("a counter fell from %+v", was)

@@ -48,20 +48,20 @@ var wellKnownOnOpenShift = map[kube.Key]string{
 // IsCore reports whether a cluster cannot work without the component's leader.
 func IsCore(component string) bool { return component == scheduler || component == controllerManager }
 
-// Selection decide which locks are tracked, and as what component.
+// Selection decides which locks are tracked, and as what component.
 type Selection struct {
 	include, exclude []*regexp.Regexp
 	names            map[kube.Key]string
 	expected         map[kube.Key]bool
 	scanned          []string
-	distribution     string // empty until discovery has told
+	distribution     string // empty until discovery has detected it
 
 	maxLocks, maxLocksPerNamespace int
 }
 
 // NewSelection takes a config that has been validated.
 func NewSelection(cfg config.Elections, distribution string) Selection {
-	r := Selection{
+	s := Selection{
 		distribution:         distribution,
 		names:                map[kube.Key]string{},
 		expected:             map[kube.Key]bool{},
@@ -69,21 +69,21 @@ func NewSelection(cfg config.Elections, distribution string) Selection {
 		maxLocksPerNamespace: cmp.Or(int(cfg.MaxLocksPerNamespace), defaultMaxLocksPerNamespace),
 	}
 	for _, pattern := range cfg.Include {
-		r.include = append(r.include, regexp.MustCompile(string(pattern)))
+		s.include = append(s.include, regexp.MustCompile(string(pattern)))
 	}
 	for _, pattern := range cfg.Exclude {
-		r.exclude = append(r.exclude, regexp.MustCompile(string(pattern)))
+		s.exclude = append(s.exclude, regexp.MustCompile(string(pattern)))
 	}
 	for lock, name := range cfg.Names {
-		r.names[keyOf(lock)] = name
+		s.names[keyOf(lock)] = name
 	}
 	for _, lock := range cfg.Expect {
-		r.expected[keyOf(lock)] = true
+		s.expected[keyOf(lock)] = true
 	}
 	for _, namespace := range cfg.LegacyNamespaces {
-		r.scanned = append(r.scanned, string(namespace))
+		s.scanned = append(s.scanned, string(namespace))
 	}
-	return r
+	return s
 }
 
 func keyOf(lock config.LockName) kube.Key {
@@ -91,59 +91,30 @@ func keyOf(lock config.LockName) kube.Key {
 	return kube.Key{Namespace: namespace, Name: name}
 }
 
-func (r Selection) component(key kube.Key) string {
-	if name := cmp.Or(r.names[key], r.wellKnown(key)); name != "" {
+func (s Selection) component(key kube.Key) string {
+	if name := cmp.Or(s.names[key], s.wellKnown(key)); name != "" {
 		return name
 	}
 	return text.Label(key.String())
 }
 
-func (r Selection) wellKnown(key kube.Key) string {
-	if slices.Contains([]string{"", "unknown", openShift}, r.distribution) {
+func (s Selection) wellKnown(key kube.Key) string {
+	if slices.Contains([]string{"", "unknown", openShift}, s.distribution) {
 		return cmp.Or(wellKnown[key], wellKnownOnOpenShift[key])
 	}
 	return wellKnown[key]
 }
 
-// privileged reports whether a lock is spared by patterns and limits.
-func (r Selection) privileged(key kube.Key) bool {
-	return r.wellKnown(key) != "" || r.expected[key] || IsCore(r.names[key])
+// privileged reports whether a lock is tracked whatever the patterns and limits say.
+func (s Selection) privileged(key kube.Key) bool {
+	return s.wellKnown(key) != "" || s.expected[key] || IsCore(s.names[key])
 }
 
-func (r Selection) wants(lock Lock) bool {
-	if lock.OnlyIfExpected {
-		return r.expected[lock.Key]
+func (s Selection) wants(key kube.Key, onlyIfExpected bool) bool {
+	if onlyIfExpected {
+		return s.expected[key]
 	}
-	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(lock.Key.String()) }
-	return r.privileged(lock.Key) ||
-		(len(r.include) == 0 || slices.ContainsFunc(r.include, matches)) && !slices.ContainsFunc(r.exclude, matches)
-}
-
-// leases selects all but the Nodes' heartbeats, which the server then never sends.
-var leases = kube.Query{Resource: kube.Leases, Fields: "metadata.namespace!=kube-node-lease"}
-
-// queries returns what to watch. No object is selected twice.
-func (r Selection) queries() map[kube.Query]bool {
-	queries := map[kube.Query]bool{leases: true}
-	add := func(key kube.Key, resources ...kube.Resource) {
-		if slices.Contains(r.scanned, key.Namespace) {
-			key.Name = ""
-		}
-		for _, resource := range resources {
-			queries[kube.Query{Resource: resource, Namespace: key.Namespace, Name: key.Name}] = true
-		}
-	}
-	for _, name := range []string{scheduler, controllerManager, cloudControllerManager, clusterAutoscaler} {
-		add(kube.Key{Namespace: kubeSystem, Name: name}, kube.Endpoints, kube.ConfigMaps)
-	}
-	for key := range r.expected {
-		add(key, kube.Endpoints, kube.ConfigMaps)
-	}
-	for _, namespace := range r.scanned {
-		add(kube.Key{Namespace: namespace}, kube.Endpoints, kube.ConfigMaps)
-	}
-	if r.distribution == openShift {
-		add(openShiftScheduler, kube.ConfigMaps)
-	}
-	return queries
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(key.String()) }
+	return s.privileged(key) ||
+		(len(s.include) == 0 || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
 }

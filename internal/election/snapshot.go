@@ -8,13 +8,10 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// LeasesSource names the watch of Leases. While it is down, the API server cannot be read.
-const LeasesSource = "leases"
-
 // startWait is how long a watch that has not answered can hold back a state of Vacant.
 const startWait = 10 * time.Second
 
-// Participation is what a component's own instances show of its election.
+// Participation says whether a component's instances take part in an election, by their flags.
 type Participation int
 
 // The participations. Of several instances the highest counts.
@@ -39,8 +36,8 @@ type Snapshot struct {
 type Summary struct {
 	Unreadable []Lock
 	OverLimit  int
-	Blind      time.Duration
-	Scanned    []string // namespaces searched for Endpoints and ConfigMap locks
+	Blind      time.Duration // how long the core components' Leases could not be read
+	Scanned    []string      // namespaces searched for Endpoints and ConfigMap locks
 }
 
 // Election is the state of one component.
@@ -61,17 +58,17 @@ type Election struct {
 	Overdue bool
 }
 
-// Snapshot judges every election at the given time.
-func (s *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
-	snapshot := Snapshot{Time: now, Outages: s.outages.list, Summary: Summary{OverLimit: s.quota.overflow, Blind: s.blindAt(now), Scanned: s.selection.scanned}}
-	starting := s.starting(now)
-	for query, f := range s.watches {
-		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: f.health})
+// Snapshot evaluates every election at the given time.
+func (m *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
+	snapshot := Snapshot{Time: now, Outages: m.outages.list, Summary: Summary{OverLimit: m.quota.overLimit, Blind: m.blindAt(now), Scanned: m.selection.scanned}}
+	starting := m.starting(now)
+	for query, w := range m.watches {
+		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: w.health})
 	}
-	snapshot.Elections = make([]Election, 0, len(s.elections))
-	for _, el := range s.elections {
+	snapshot.Elections = make([]Election, 0, len(m.elections))
+	for _, el := range m.elections {
 		snapshot.Unreadable = append(snapshot.Unreadable, el.unreadable()...)
-		if evaluated, shown := s.evaluate(now, el, participation(el.component), starting); shown {
+		if evaluated, shown := m.evaluate(now, el, participation(el.component), starting); shown {
 			snapshot.Elections = append(snapshot.Elections, evaluated)
 		}
 	}
@@ -82,66 +79,56 @@ func (s *Machine) Snapshot(now time.Time, participation func(component string) P
 	return snapshot
 }
 
-func (s *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
-	evaluated := Election{Component: el.component, Expected: s.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Term: el.term, LastHandover: el.lastHandover}
+func (m *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
+	evaluated := Election{Component: el.component, Expected: m.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Term: el.term, LastHandover: el.lastHandover}
 	evaluated.State, evaluated.Why = el.state(now)
 	if e := el.activeLock(now); e != nil {
 		lock := e.Lock
 		lock.Identity, lock.Holder, lock.Renewed = e.lastHeld.Identity, e.lastHeld.Holder, e.renewed()
 		evaluated.Lock, evaluated.Overdue = &lock, evaluated.State == Unknown && e.unverified && e.watch.health.Up(now)
-	} else if !s.missed(el, participation) {
+	} else if !m.shouldHaveLock(el, participation) {
 		return Election{}, false
-	} else if !s.wouldSee(now, el) {
+	} else if !m.isWatched(now, el) {
 		evaluated.State, evaluated.Why = Unknown, "The API server cannot be read."
 	}
 	switch {
 	case evaluated.State != Live && participation == AllUnelected:
 		evaluated.State, evaluated.Why = Unelected, "No instance takes part in an election, so this lock is a leftover."
-	case evaluated.State == Vacant && (starting || participation == NotYetKnown && now.Before(s.firstList.Add(2*startWait))):
+	case evaluated.State == Vacant && (starting || participation == NotYetKnown && now.Before(m.firstList.Add(2*startWait))):
 		evaluated.State, evaluated.Why = Unknown, "Still reading the cluster."
 	}
 	return evaluated, true
 }
 
-// missed reports whether a component with no readable lock ought to have one.
-func (s *Machine) missed(el *election, participation Participation) bool {
-	if s.expects(el.component) {
+// shouldHaveLock reports whether a component with no readable lock ought to have one.
+func (m *Machine) shouldHaveLock(el *election, participation Participation) bool {
+	if m.expects(el.component) {
 		return true
 	}
 	return IsCore(el.component) && (participation == Elects || participation == MayElect && el.lastActive != nil)
 }
 
-// wouldSee reports whether the component's lock would be seen if it existed.
-func (s *Machine) wouldSee(now time.Time, el *election) bool {
-	for query, f := range s.watches {
-		relevant := query == leases || f == el.watch
+// isWatched reports whether every watch that could show the component's lock is up to date.
+func (m *Machine) isWatched(now time.Time, el *election) bool {
+	for query, w := range m.watches {
+		relevant := w == m.leaseWatch(el.key) || w == el.watch
 		if el.lastActive == nil { // it could be of any kind
 			key := kube.Key{Namespace: query.Namespace, Name: query.Name}
-			relevant = relevant || query.Name == "" && s.scanFinds(query.Namespace, el.component) || s.selection.component(key) == el.component
+			relevant = relevant || query.Name == "" && query.Resource != kube.Leases && m.mayLockIn(query.Namespace, el.component) || m.selection.component(key) == el.component
 		}
-		if relevant && !f.health.Up(now) {
+		if relevant && !w.health.Up(now) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *Machine) scanFinds(namespace, component string) bool {
-	for key := range s.selection.expected {
-		if key.Namespace == namespace && s.selection.component(key) == component {
+// mayLockIn reports whether a component's lock is looked for in a namespace.
+func (m *Machine) mayLockIn(namespace, component string) bool {
+	for key := range m.selection.expected {
+		if key.Namespace == namespace && m.selection.component(key) == component {
 			return true
 		}
 	}
 	return namespace == kubeSystem && IsCore(component)
-}
-
-func sourceName(query kube.Query) string {
-	switch query.Resource {
-	case kube.Endpoints:
-		return "endpoints-locks"
-	case kube.ConfigMaps:
-		return "configmap-locks"
-	default:
-		return LeasesSource
-	}
 }

@@ -71,7 +71,7 @@ func TestTermIDIsTheSameForOneWhoSawItLate(t *testing.T) {
 		w.holdSince("b", 6, acquired, 0)
 		w.pass(20 * time.Second)
 		w.holdSince("b", 6, acquired, 0)
-		w.seeAgain()
+		w.endOutage()
 		h := w.of(scheduler).LastHandover
 		ids = append(ids, h.Old.ID, h.New.ID)
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// Tracker runs the watches that watch a Machine.
+// Tracker runs the watches that feed a Machine.
 type Tracker struct {
 	client *kube.Client
 	owners *ownerReader
 
-	mu      sync.Mutex // guards the rest; the clock is read under it, so that it never runs backwards for the state
+	mu      sync.Mutex // guards the rest; the clock is read under it, so that it never runs backwards for the machine
 	machine *Machine
-	watches map[kube.Query]context.CancelFunc
+	watches map[kube.Query]*sink
 }
 
 // Hooks are EventHandler's methods of the same names. They run under the tracker's mutex, so they must not block or call it.
@@ -32,7 +32,7 @@ func NewTracker(client *kube.Client, hooks Hooks, logger *slog.Logger) *Tracker 
 	t := &Tracker{
 		client:  client,
 		machine: NewMachine(time.Now(), eventLogger{hooks, logger}, NewSelection(config.Elections{}, "")),
-		watches: map[kube.Query]context.CancelFunc{},
+		watches: map[kube.Query]*sink{},
 	}
 	t.owners = &ownerReader{tracker: t, wake: make(chan struct{}, 1)}
 	return t
@@ -48,23 +48,25 @@ func (t *Tracker) Configure(ctx context.Context, cfg config.Elections, distribut
 		go t.owners.run(ctx)
 	}
 	t.machine.Configure(time.Now(), selection, queries)
-	for query, stop := range t.watches {
-		if !queries[query] {
-			stop()
+	for query, s := range t.watches {
+		if queries[query] {
+			signal(s.policyChanged)
+		} else {
+			s.stop()
 			delete(t.watches, query)
 		}
 	}
 	for query := range queries {
 		if t.watches[query] == nil {
 			watchCtx, stop := context.WithCancel(ctx)
-			t.watches[query] = stop
-			go sink{t, query, t.machine.watches[query]}.run(watchCtx)
+			t.watches[query] = &sink{tracker: t, query: query, stop: stop, policyChanged: make(chan struct{}, 1)}
+			go lockResources[query.Resource].watch(watchCtx, t.client, query, t.watches[query])
 		}
 	}
-	t.owners.nudge()
+	signal(t.owners.wake)
 }
 
-// Snapshot judges every election now.
+// Snapshot evaluates every election now.
 func (t *Tracker) Snapshot(participation func(component string) Participation) Snapshot {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -77,40 +79,40 @@ func (t *Tracker) Snapshot(participation func(component string) Participation) S
 
 // sink passes one watch's updates on, unless a reload has replaced that watch.
 type sink struct {
-	tracker *Tracker
-	query   kube.Query
-	watch   *watchState
+	tracker       *Tracker
+	query         kube.Query
+	stop          context.CancelFunc
+	policyChanged chan struct{}
 }
 
-func (s sink) run(ctx context.Context) {
-	switch client := s.tracker.client; s.query.Resource {
-	case kube.Endpoints:
-		kube.Watch(ctx, client, s.query, FromEndpoints, s)
-	case kube.ConfigMaps:
-		kube.Watch(ctx, client, s.query, FromConfigMap, s)
-	default:
-		kube.Watch(ctx, client, s.query, FromLease, s)
-	}
-}
-
-func (s sink) Apply(u kube.Update[Lock]) {
+func (s *sink) Apply(u kube.Update[Lock]) {
 	s.tracker.mu.Lock()
 	defer s.tracker.mu.Unlock()
-	if s.tracker.machine.watches[s.query] != s.watch {
+	if s.tracker.watches[s.query] != s {
 		return
 	}
 	s.tracker.machine.Apply(time.Now(), s.query, u)
 	for _, change := range u.Changes {
 		if change.Value.Kind == KindLeaderForLife {
-			s.tracker.owners.nudge()
+			signal(s.tracker.owners.wake)
 		}
 	}
 }
 
-func (s sink) CheckPolicy() kube.CheckPolicy {
+func (s *sink) CheckPolicy() kube.CheckPolicy {
 	s.tracker.mu.Lock()
 	defer s.tracker.mu.Unlock()
-	return s.tracker.machine.CheckPolicy(s.query)
+	policy := s.tracker.machine.CheckPolicy(time.Now(), s.query)
+	policy.Changed = s.policyChanged
+	return policy
+}
+
+// signal wakes whoever waits on a channel with a buffer of one.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }
 
 type eventLogger struct {
@@ -118,15 +120,15 @@ type eventLogger struct {
 	logger *slog.Logger
 }
 
-func (j eventLogger) HandedOver(component string, h Handover) { j.hooks.HandedOver(component, h) }
+func (l eventLogger) HandedOver(component string, h Handover) { l.hooks.HandedOver(component, h) }
 
-func (j eventLogger) Changed() { j.hooks.Changed() }
+func (l eventLogger) Changed() { l.hooks.Changed() }
 
-func (j eventLogger) Unreadable(lock Lock) {
-	j.logger.Warn("Ignoring an unreadable lock", "kind", lock.Kind, "lock", lock.Key.String(), "reason", lock.Unreadable)
+func (l eventLogger) Unreadable(lock Lock) {
+	l.logger.Warn("Ignoring an unreadable lock", "kind", lock.Kind, "lock", lock.Key.String(), "reason", lock.Unreadable)
 }
 
-func (j eventLogger) OverLimit(count int, names []string) {
-	j.logger.Warn("Ignoring locks past the limit; exclude some, or raise elections.max_locks or elections.max_locks_per_namespace",
+func (l eventLogger) OverLimit(count int, names []string) {
+	l.logger.Warn("Ignoring locks past the limit; exclude some, or raise elections.max_locks or elections.max_locks_per_namespace",
 		"count", count, "among_them", strings.Join(names, ","))
 }

@@ -1,6 +1,7 @@
 package election
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,33 +18,58 @@ const (
 
 var schedulerKey = kube.Key{Namespace: kubeSystem, Name: scheduler}
 
-// world is an API server and its watches, on a clock that the test turns.
+var systemConfigMaps = kube.Query{Resource: kube.ConfigMaps, Namespace: kubeSystem}
+
+// world is an API server and its watches, on a clock that the test advances.
 type world struct {
 	*Machine
 	now           time.Time
 	version       uint64
-	watches       map[Kind]*fakeWatch
-	blind         bool
+	stored        map[kube.Resource]map[kube.Key]Lock
+	watches       map[kube.Query]*fakeWatch
+	blind         bool // no watch can read
 	participation Participation
 	log           []string
 }
 
 type fakeWatch struct {
-	query        kube.Query
-	stored, sent map[kube.Key]Lock
-	health       kube.Health
+	query  kube.Query
+	sent   map[kube.Key]Lock
+	health kube.Health
+	stuck  bool // this one cannot read
 }
 
 func newWorld(cfg config.Elections) *world {
-	w := &world{now: noon, watches: map[Kind]*fakeWatch{}}
-	queries := map[kube.Query]bool{}
-	for kind, query := range map[Kind]kube.Query{KindLease: leases, KindConfigMap: {Resource: kube.ConfigMaps, Namespace: kubeSystem}} {
-		w.watches[kind], queries[query] = &fakeWatch{query: query, stored: map[kube.Key]Lock{}, sent: map[kube.Key]Lock{}}, true
-	}
-	w.watches[KindLeaderForLife] = w.watches[KindConfigMap]
+	w := &world{now: noon, stored: map[kube.Resource]map[kube.Key]Lock{kube.Leases: {}, kube.ConfigMaps: {}}}
 	w.Machine = NewMachine(w.now, w, NewSelection(cfg, ""))
-	w.Configure(w.now, NewSelection(cfg, ""), queries)
+	w.configure(cfg)
 	return w
+}
+
+// configure runs the selection's watches of Leases, and one of kube-system's ConfigMaps.
+func (w *world) configure(cfg config.Elections) {
+	selection := NewSelection(cfg, "")
+	queries, running := selection.queries(), w.watches
+	maps.DeleteFunc(queries, func(query kube.Query, _ bool) bool { return query.Resource != kube.Leases })
+	queries[systemConfigMaps], w.watches = true, map[kube.Query]*fakeWatch{}
+	for query := range queries {
+		w.watches[query] = cmp.Or(running[query], &fakeWatch{query: query})
+	}
+	w.Configure(w.now, selection, queries)
+}
+
+func (w *world) storeOf(kind Kind) map[kube.Key]Lock {
+	if kind == KindLease {
+		return w.stored[kube.Leases]
+	}
+	return w.stored[kube.ConfigMaps]
+}
+
+// inOrder returns the watches, with those of Leases first.
+func (w *world) inOrder() []*fakeWatch {
+	return slices.SortedFunc(maps.Values(w.watches), func(a, b *fakeWatch) int {
+		return cmp.Or(cmp.Compare(b.query.Resource.Name, a.query.Resource.Name), cmp.Compare(b.query.Namespace, a.query.Namespace))
+	})
 }
 
 func (w *world) HandedOver(component string, h Handover) {
@@ -53,18 +79,17 @@ func (w *world) Changed()                    {}
 func (w *world) Unreadable(lock Lock)        { w.log = append(w.log, "unreadable "+lock.Key.Name) }
 func (w *world) OverLimit(n int, _ []string) { w.log = append(w.log, "over by "+strconv.Itoa(n)) }
 
-// write stores a record, and tells the watch unless that is blind or has not started.
+// write stores a record, and tells the watches that can read.
 func (w *world) write(kind Kind, key kube.Key, record Record) {
-	watch := w.watches[kind]
 	w.version++
-	lock, exists := watch.stored[key]
+	lock, exists := w.storeOf(kind)[key]
 	if !exists {
 		lock = Lock{Kind: kind, Key: key, UID: strconv.FormatUint(w.version, 10), Created: w.now}
 	}
 	record.Holder = record.Identity
 	lock.Record, lock.Version = record, w.version
-	watch.stored[key] = lock
-	w.flush(watch, watch.health)
+	w.storeOf(kind)[key] = lock
+	w.notify(kind)
 }
 
 // hold renews the scheduler's Lease, or takes it.
@@ -77,45 +102,67 @@ func (w *world) record(identity string, transitions int64) Record {
 }
 
 func (w *world) erase(kind Kind, key kube.Key) {
-	delete(w.watches[kind].stored, key)
-	w.flush(w.watches[kind], w.watches[kind].health)
+	delete(w.storeOf(kind), key)
+	w.notify(kind)
 }
 
-func (w *world) flush(watch *fakeWatch, health kube.Health) {
-	if w.blind || !health.Synced() {
+func (w *world) notify(kind Kind) {
+	for _, watch := range w.inOrder() {
+		if (kind == KindLease) == (watch.query.Resource == kube.Leases) {
+			w.flush(watch, kube.Update[Lock]{Health: watch.health})
+		}
+	}
+}
+
+// flush adds what the watch has not sent to an update, and applies it.
+func (w *world) flush(watch *fakeWatch, update kube.Update[Lock]) {
+	if w.blind || watch.stuck || !update.Health.Synced() {
 		return
 	}
-	update := kube.Update[Lock]{Health: health}
-	for _, key := range slices.SortedFunc(maps.Keys(watch.stored), kube.Key.Compare) {
-		if lock := watch.stored[key]; lock != watch.sent[key] {
+	selected := maps.Clone(w.stored[watch.query.Resource])
+	maps.DeleteFunc(selected, func(key kube.Key, _ Lock) bool {
+		return key.Namespace != cmp.Or(watch.query.Namespace, key.Namespace) || key.Name != cmp.Or(watch.query.Name, key.Name)
+	})
+	for key, lock := range selected {
+		if lock != watch.sent[key] {
 			update.Changes = append(update.Changes, kube.Change[Lock]{Key: key, Value: lock})
 		}
 	}
 	for key := range watch.sent {
-		if _, ok := watch.stored[key]; !ok {
+		if _, ok := selected[key]; !ok {
 			update.Changes = append(update.Changes, kube.Change[Lock]{Key: key, Gone: true})
 		}
 	}
-	watch.sent, watch.health = maps.Clone(watch.stored), health
+	watch.sent, watch.health = selected, update.Health
 	w.Apply(w.now, watch.query, update)
 }
 
-// check does what the real watches do when a check or a confirmation is due, or when they can see again.
+// listFirst lets one watch make its first list before the others.
+func (w *world) listFirst(query kube.Query) {
+	w.flush(w.watches[query], kube.Update[Lock]{Health: kube.Health{}.Succeeded(w.now, checkInterval)})
+}
+
+// check does what the real watches do when a check is due, or when an outage ends.
 func (w *world) check(recovered bool) {
-	for _, watch := range []*fakeWatch{w.watches[KindLease], w.watches[KindConfigMap]} {
-		confirmAt := w.CheckPolicy(watch.query).ConfirmAt
-		whole := recovered || !watch.health.Synced() || (!confirmAt.IsZero() && !confirmAt.After(w.now))
-		if !whole && w.now.Sub(watch.health.LastCheck) < checkInterval {
+	for _, watch := range w.inOrder() {
+		policy := w.CheckPolicy(w.now, watch.query)
+		list := recovered || !watch.health.Synced() || (!policy.ListAt.IsZero() && !policy.ListAt.After(w.now))
+		if !list && len(policy.Reread) == 0 && w.now.Sub(watch.health.LastCheck) < checkInterval {
 			continue
 		}
-		health := watch.health.Succeeded(w.now, checkInterval)
-		if whole {
-			health.LastFullList = w.now
+		update := kube.Update[Lock]{Health: watch.health.Succeeded(w.now, checkInterval), RereadAt: w.now}
+		for _, key := range policy.Reread {
+			if lock, ok := w.stored[watch.query.Resource][key]; ok {
+				update.Reread = append(update.Reread, kube.Change[Lock]{Key: key, Value: lock})
+			}
+		}
+		if list {
+			update.Health.LastFullList = w.now
 		}
 		if recovered {
-			health.Recovered = w.now
+			update.Health.Recovered = w.now
 		}
-		w.flush(watch, health)
+		w.flush(watch, update)
 	}
 }
 
@@ -126,7 +173,7 @@ func (w *world) pass(d time.Duration) {
 	}
 }
 
-func (w *world) seeAgain() {
+func (w *world) endOutage() {
 	w.blind = false
 	w.check(true)
 }

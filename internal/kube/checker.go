@@ -102,7 +102,7 @@ func (c *checker[O, T]) listWantedAt() time.Time {
 	if len(c.policy.Reread) > maxRereads {
 		return c.policy.RereadAt
 	}
-	return c.policy.ConfirmAt
+	return c.policy.ListAt
 }
 
 // start plans a check and runs it in the background.

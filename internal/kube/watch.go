@@ -35,8 +35,8 @@ type CheckPolicy struct {
 	Reread []Key
 	// RereadAt, unless zero, is when Reread will next name an object.
 	RereadAt time.Time
-	// ConfirmAt, unless zero, asks for a list that starts no earlier. Only a list shows that an object is missing.
-	ConfirmAt time.Time
+	// ListAt, unless zero, asks for a list that starts no earlier. Only a list shows that an object is missing.
+	ListAt time.Time
 	// Changed, unless nil, signals that the policy has changed for some other reason than an update.
 	Changed <-chan struct{}
 }
