@@ -44,13 +44,8 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 		logger.Info("Starting", "version", version.Version, "api", e.client.Host)
 		e.start(ctx)
 	})
-	server := &http.Server{
-		Handler:           e.routes(),
-		ReadHeaderTimeout: 10 * time.Second,
-		WriteTimeout:      time.Minute,
-		IdleTimeout:       5 * time.Minute,
-		BaseContext:       func(net.Listener) context.Context { start(); return context.WithoutCancel(ctx) },
-	}
+	server := newServer(withQueues(e.routes()))
+	server.BaseContext = func(net.Listener) context.Context { start(); return context.WithoutCancel(ctx) }
 	failed := make(chan error, 1)
 	go func() { failed <- web.ListenAndServe(server, flags, logger) }()
 	select {

@@ -1,0 +1,124 @@
+package exporter
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+// These limits bound the memory that callers can make the server use. No route needs a credential.
+const (
+	// maxAnswers is how many requests of one queue are answered at once. A scrape of 5,000 locks holds some 20 MB.
+	maxAnswers = 2
+	maxWaiting = 256
+	maxWait    = 30 * time.Second
+
+	maxConnections = 512
+	maxHeaderBytes = 64 << 10
+	readTimeout    = 10 * time.Second
+	writeTimeout   = time.Minute
+	// A caller that takes longer than stallTimeout to read one chunk loses its turn.
+	stallTimeout = 5 * time.Second
+	chunkBytes   = 64 << 10
+)
+
+func newServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:        handler,
+		MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout:    readTimeout,
+		WriteTimeout:   writeTimeout,
+		IdleTimeout:    5 * time.Minute,
+		ConnState:      new(connectionLimit).track,
+	}
+}
+
+// withQueues gives Prometheus' two routes a queue each, so that people reading the status cannot hold them up. Health checks never wait.
+func withQueues(routes http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	for _, pattern := range []string{"/metrics", "/sd", "/"} {
+		mux.Handle(pattern, queued(routes))
+	}
+	mux.Handle("/-/healthy", routes)
+	mux.Handle("/-/ready", routes)
+	return mux
+}
+
+// queued makes requests wait their turn, and refuses those that would wait too long.
+func queued(next http.Handler) http.Handler {
+	admitted, answering := make(chan struct{}, maxAnswers+maxWaiting), make(chan struct{}, maxAnswers)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// net/http waits for the body before it answers, which must not use up a turn.
+		if _, err := io.Copy(io.Discard, r.Body); err != nil {
+			http.Error(w, "the request's body did not arrive", http.StatusRequestTimeout)
+			return
+		}
+		select {
+		case admitted <- struct{}{}:
+			defer func() { <-admitted }()
+		default:
+			refuse(w)
+			return
+		}
+		select {
+		case answering <- struct{}{}:
+			defer func() { <-answering }()
+			next.ServeHTTP(stallWriter{w, time.Now().Add(writeTimeout)}, r)
+		case <-time.After(maxWait):
+			refuse(w)
+		case <-r.Context().Done():
+		}
+	})
+}
+
+func refuse(w http.ResponseWriter) {
+	w.Header().Set("Retry-After", "1")
+	http.Error(w, "too many requests at once; try again", http.StatusServiceUnavailable)
+}
+
+// stallWriter fails once its caller stops reading, or at the deadline.
+type stallWriter struct {
+	http.ResponseWriter
+	deadline time.Time
+}
+
+func (w stallWriter) Write(data []byte) (written int, err error) {
+	for chunk := range slices.Chunk(data, chunkBytes) {
+		left := min(stallTimeout, time.Until(w.deadline))
+		if err := http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(left)); err != nil {
+			return written, err
+		}
+		n, err := w.ResponseWriter.Write(chunk)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+// connectionLimit closes the connection that has been quiet for longest when there are too many.
+// To refuse the newest would let idle callers lock out Prometheus and the kubelet's probes.
+type connectionLimit struct {
+	mu    sync.Mutex // guards conns
+	conns []net.Conn // in the order of their last change of state
+}
+
+// track is for http.Server.ConnState.
+func (l *connectionLimit) track(conn net.Conn, state http.ConnState) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := slices.Index(l.conns, conn)
+	if i >= 0 {
+		l.conns = slices.Delete(l.conns, i, i+1)
+	}
+	if state == http.StateNew || i >= 0 && state != http.StateClosed && state != http.StateHijacked {
+		l.conns = append(l.conns, conn)
+	}
+	if len(l.conns) > maxConnections {
+		go l.conns[0].Close() // closing TLS writes, and so can block
+		l.conns = slices.Delete(l.conns, 0, 1)
+	}
+}
