@@ -1,8 +1,9 @@
 {
-  local g = (import '../lib/dashboard.libsonnet')($._config),
+  local grafana = import '../lib/dashboard.libsonnet',
 
   grafanaDashboards+:: {
-    'control-plane-leaders.json': (import 'leaders.libsonnet')(g),
-    'control-plane-targets.json': (import 'targets.libsonnet')(g, (import '../lib/alert.libsonnet')($._config).asTarget),
+    'control-plane-leaders.json': (import 'leaders.libsonnet')(grafana($._config)),
+    'control-plane-targets.json': (import 'targets.libsonnet')(grafana($._config)),
+    'control-plane-fleet.json': (import 'fleet.libsonnet')(grafana($._config, fleet=true)),
   },
 }

@@ -1,5 +1,8 @@
 function(g)
-  local vars = g.vars { locks: super.exporter + ', component=~"$component"' };
+  local vars = g.vars {
+    locks: super.exporter + ', component=~"$component"',
+    operators: '%(locks)s, component!~"%(core)s"' % self,
+  };
   local leading = [[1, 'leads', 'green'], [0, 'no leader', 'red']];
 
   local holders = g.timeline(
@@ -15,25 +18,68 @@ function(g)
   local now = g.table(
     'Leaders now',
     'The holder of each lock, or its last one. An expected lock that was never seen has none.',
-    |||
-      max by (component, holder) (control_plane_leader{%(locks)s})
-      or on (component) max by (component) (control_plane_has_leader{%(locks)s})
-    ||| % vars,
-    [['component', 'Component'], ['holder', 'Holder'], ['Value', 'State']],
-    g.stateColumn(leading),
+    [
+      g.label('Component', 'component'),
+      g.label('Holder', 'holder'),
+      g.stateColumn('State', |||
+        max by (component, holder) (control_plane_leader{%(locks)s})
+        or on (component) max by (component) (control_plane_has_leader{%(locks)s})
+      ||| % vars, leading),
+    ],
+  );
+
+  local operators = g.table(
+    'Operators',
+    "The pod that holds each operator's lock, or held it last, and how many pods could lead. A lock at rest is one that needs no leader, such as that of an uninstalled operator.",
+    [
+      g.label('Component', 'component'),
+      g.stateColumn('State', |||
+        (
+          0 * (max by (component) (control_plane_has_leader{%(operators)s}) == 1)
+          or 1 + 2 * max by (component) (control_plane_leader_wanted{%(operators)s})
+          or 2 + max by (component) (control_plane_has_leader{%(operators)s})
+        ) unless on (component) control_plane_etcd_member_info{%(exporter)s}
+      ||| % vars, [[0, 'leads', 'green'], [1, 'at rest', 'text'], [2, 'no leader', 'orange'], [3, 'wants a leader', 'red']]),
+      g.label('Pod', 'holder_pod') {
+        query: 'topk by (component) (1, max by (component, holder_pod, holder_node) (control_plane_leader_info{%(operators)s, lock_namespace!=""}))' % vars,
+      },
+      g.label('Node', 'holder_node'),
+      {
+        heading: 'Candidates',
+        query: 'count by (component) (max by (component, candidate_namespace, candidate_pod) (control_plane_candidate{%(operators)s}))' % vars,
+      },
+    ],
+    sortBy=['State'],
   );
 
   local failovers = g.table(
     'Failovers',
-    'The longest gap between two holders, among the failovers that were the latest of their lock at some time in the range.',
-    'max by (component, from, to) (max_over_time(control_plane_leader_last_failover_seconds{%(locks)s}[$__range]))' % vars,
-    [['component', 'Component'], ['from', 'From'], ['to', 'To'], ['Value', 'Gap']],
-    { unit: 's' },
+    'Each handover in the range. The gap is the time with no leader, and is empty if no exporter saw it. A row appears once its cause is final, up to 90 s later.',
+    [
+      g.timeColumn('When', g.handovers(vars.locks), 'dateTimeAsIso'),
+      g.label('Component', 'component'),
+      g.label('From', 'from'),
+      g.label('To', 'to'),
+      {
+        heading: 'Gap',
+        query: 'max by (component, term) (last_over_time(control_plane_leader_handover_gap_seconds{%(locks)s}[$__range]))' % vars,
+        style: { unit: 's' },
+      },
+      g.label('Cause', 'cause'),
+    ],
+    sortBy=['When'],
+  );
+
+  local causes = g.timeseries(
+    'Causes',
+    'Handovers in the hour before each point, by cause.',
+    [g.query('count by (cause) (%s > time() - 3600)' % g.handovers(vars.locks, range='1h'), '{{cause}}')],
+    'none',
   );
 
   local transitions = g.timeseries(
     'Transitions',
-    'Changes of leader in the hour before each point.',
+    'Handovers in the hour before each point, by lock.',
     [g.query('floor(max by (component) (increase(control_plane_leader_observed_transitions_total{%(locks)s}[1h])))' % vars, '{{component}}')],
     'none',
   );
@@ -47,7 +93,7 @@ function(g)
 
   local headroom = g.timeseries(
     'Renewal headroom',
-    'How long each live lock had left when it was scraped. Dips come before failovers: the holder, the API server or etcd is slow.',
+    'How long each live lock had left when it was scraped. Dips come before handovers: the holder, the API server or etcd is slow.',
     [g.query(|||
       max by (component) (
         control_plane_leader_lease_duration_seconds{%(locks)s}
@@ -66,6 +112,13 @@ function(g)
     [[2, 'leads', 'green'], [1, 'follows', 'blue'], [0, 'sees no leader', 'red']],
   );
 
+  local margin = g.timeseries(
+    'etcd failures tolerated',
+    'How many more members can fail before etcd stops. Below 0, it has. A gap is a time in which a member could not be checked.',
+    [g.query('max by (component) (control_plane_etcd_failures_tolerated{%(exporter)s})' % vars, '{{component}}')],
+    'none',
+  );
+
   local nodeGroups = g.timeseries(
     'Node groups',
     "From the cluster-autoscaler's status. A target that stays above the registered count means machines that do not join.",
@@ -79,6 +132,6 @@ function(g)
   g.dashboard(
     'leaders',
     'Leaders',
-    [[holders], [now, failovers], [transitions, leaderless, headroom], [etcd, nodeGroups]],
+    [[holders], [failovers], [now, operators], [causes, transitions, leaderless], [etcd, margin], [headroom, nodeGroups]],
     [g.variable('component', 'Component', 'control_plane_has_leader{%(exporter)s}' % vars)],
   )

@@ -1,7 +1,7 @@
-function(g, asTarget)
+function(g)
   local vars = g.vars {
     listed: 'max by (job, instance, target_node, route, auth, problem) (%s)'
-            % std.rstripChars(asTarget('control_plane_target_info{%(exporter)s}' % g.vars), '\n'),
+            % g.asTarget('control_plane_target_info{%(exporter)s}' % g.vars),
     // 1 is up, 0 is down, and -1 has no `up` series.
     state: |||
       (
@@ -18,17 +18,15 @@ function(g, asTarget)
   local targets = g.table(
     'Targets',
     "Each listed target, how Prometheus reaches it, and what is in the way. The exporter's status page gives the fix for each problem.",
-    vars.state,
     [
-      ['job', 'Job'],
-      ['instance', 'Instance'],
-      ['target_node', 'Node'],
-      ['Value', 'State'],
-      ['route', 'Route'],
-      ['auth', 'Credential'],
-      ['problem', 'Problem'],
+      g.label('Job', 'job'),
+      g.label('Instance', 'instance'),
+      g.label('Node', 'target_node'),
+      g.stateColumn('State', vars.state, states),
+      g.label('Route', 'route'),
+      g.label('Credential', 'auth'),
+      g.label('Problem', 'problem'),
     ],
-    g.stateColumn(states),
   ) { height:: 12 };
 
   local history = g.timeline(
@@ -45,6 +43,19 @@ function(g, asTarget)
     [[1, 'sees', 'blue'], [0, 'blind', 'orange']],
   );
 
+  local members = g.table(
+    'etcd members',
+    "Each member's role, as the exporter last learned it.",
+    [
+      g.label('Cluster', 'component'),
+      g.label('Instance', 'target_instance'),
+      g.label('Node', 'target_node'),
+      g.label('Role', 'role') {
+        query: 'max by (component, target_instance, target_node, role) (control_plane_etcd_member_info{%(exporter)s})' % vars,
+      },
+    ],
+  );
+
   g.dashboard('targets', 'Targets', [
     [
       g.stat('Up', 'Listed targets whose last scrape worked. No data means that none is listed, as where a cloud hides the control plane.', count(1), 'green'),
@@ -52,5 +63,6 @@ function(g, asTarget)
       g.stat('Not scraped', 'Listed targets that no scrape job picks up.', count(-1), 'orange'),
     ],
     [targets],
-    [history, sources],
+    [history],
+    [members, sources],
   ])

@@ -1,13 +1,31 @@
 // The little of Grafana's schema that the dashboards use.
-function(config) {
+// With `fleet`, a dashboard shows many clusters at once.
+function(config, fleet=false) {
+  local lib = (import 'alert.libsonnet')(config),
   local datasource = { type: 'prometheus', uid: '${datasource}' },
 
   // Fills the %(name)s in queries.
   vars:: {
-    cluster: '%s="$cluster"' % config.clusterLabel,
+    clusterLabel: config.clusterLabel,
+    cluster: config.clusterLabel + (if fleet then '=~' else '=') + '"$cluster"',
+    core: lib.vars.core,
+    memory: lib.vars.memory,
     exporter: 'job=~"$job", instance=~"$instance", %s, %s' % [self.cluster, config.controlPlaneExporterSelector],
     etcd: '%s, %s' % [config.controlPlaneEtcdSelector, self.cluster],
   },
+
+  asTarget(series):: std.rstripChars(lib.asTarget(series), '\n'),
+
+  // One series for each handover in the range, with its time. `term` is the same in
+  // every replica, but one that saw less may give a vaguer cause: the clearest wins.
+  handovers(selector, by='', range='$__range')::
+    local tier(causes) =
+      'max by (%scomponent, term, from, to, cause) (last_over_time(control_plane_leader_handover_timestamp_seconds{%s, cause%s}[%s]))'
+      % [by, selector, causes, range];
+    'topk by (%scomponent, term) (1,\n  %s\n)' % [by, std.join(
+      '\n  or on (%scomponent, term)\n  ' % by,
+      std.map(tier, ['!~"api_outage|unknown|unobserved"', '="api_outage"', '=~"unknown|unobserved"']),
+    )],
 
   variable(name, label, series, from=name):: {
     type: 'query',
@@ -24,7 +42,7 @@ function(config) {
   },
 
   // Rows are lists of panels, which share the row's width.
-  dashboard(name, title, rows, variables=[])::
+  dashboard(name, title, rows, variables=[], range='6h')::
     local up = 'up{%s%%s}' % config.controlPlaneExporterSelector;
     local top(row) = std.sum([r[0].height for r in rows[:row]]);
     local placed = [
@@ -42,12 +60,24 @@ function(config) {
       graphTooltip: 1,
       refresh: '30s',
       annotations: { list: [] },
-      time: { from: 'now-6h', to: 'now' },
+      links: [{
+        type: 'dashboards',
+        title: 'Control plane',
+        tags: ['control-plane-exporter'],
+        icon: 'dashboard',
+        tooltip: '',
+        asDropdown: false,
+        targetBlank: false,
+        includeVars: false,
+        keepTime: true,
+      }],
+      time: { from: 'now-' + range, to: 'now' },
       panels: std.mapWithIndex(function(i, panel) panel { id: i + 1 }, placed),
       templating: { list: [
-        { type: 'datasource', name: 'datasource', label: 'Data source', query: 'prometheus' },
-        // One cluster at a time. Without the label it is empty, and matches all.
-        $.variable('cluster', 'Cluster', up % '', config.clusterLabel) { multi: false, includeAll: false, allValue:: null, current:: null },
+        { type: 'datasource', name: 'datasource', label: 'Data source', query: 'prometheus', current: { text: 'default', value: 'default' } },
+        // Both forms also match series without the label.
+        $.variable('cluster', 'Cluster', up % '', config.clusterLabel)
+        + (if fleet then { allValue: '.*' } else { multi: false, includeAll: false, allValue:: null, current:: null }),
         $.variable('job', 'Job', up % (', ' + $.vars.cluster)),
         $.variable('instance', 'Instance', up % (', %s, job=~"$job"' % $.vars.cluster)),
       ] + variables },
@@ -62,13 +92,14 @@ function(config) {
     options: { [std.toString(s[0])]: { text: s[1], color: s[2] } for s in states },
   }],
 
+  local refId(i) = std.char(std.codepoint('A') + i),
   local panel(type, title, description, queries, defaults, options) = {
     height:: 8,
     type: type,
     title: title,
     description: description,
     datasource: datasource,
-    targets: std.mapWithIndex(function(i, q) q { refId: std.char(std.codepoint('A') + i) }, queries),
+    targets: std.mapWithIndex(function(i, q) q { refId: refId(i) }, queries),
     fieldConfig: { defaults: defaults, overrides: [] },
     options: options,
   },
@@ -105,23 +136,34 @@ function(config) {
     queries,
     // Under the thresholds mode Grafana would merge the states and ignore the mappings.
     { mappings: $.states(states), color: { mode: 'fixed', fixedColor: 'text' }, custom: { lineWidth: 0, fillOpacity: 70 } },
-    { mergeValues: true, showValue: 'auto', alignValue: 'left', rowHeight: 0.9, legend: legend(false), tooltip: tooltip },
+    { mergeValues: true, showValue: 'auto', alignValue: 'left', rowHeight: 0.9, perPage: 20, legend: legend(false), tooltip: tooltip },
   ),
 
-  // Each column is [label, heading]; the query's value is the label `Value`.
-  table(title, description, expr, columns, value):: panel(
-    'table', title, description, [self.instant(expr) { format: 'table' }], { unit: 'string' }, { frameIndex: 0, showHeader: true }
-  ) {
-    fieldConfig+: { overrides: [{
-      matcher: { id: 'byType', options: 'number' },
-      properties: [{ id: key, value: value[key] } for key in std.objectFields(value)],
-    }] },
-    transformations: [{ id: 'organize', options: {
-      excludeByName: { Time: true },
-      indexByName: { [columns[i][0]]: i for i in std.range(0, std.length(columns) - 1) },
-      renameByName: { [c[0]]: c[1] for c in columns },
-    } }],
-  },
-
-  stateColumn(states):: { unit: 'none', mappings: $.states(states), 'custom.cellOptions': { type: 'color-text' } },
+  // A table joins its queries' results on the labels that all of them have. Each column has a
+  // `heading`, and shows the value of its `query`, or a `label`. It may have a `style`.
+  table(title, description, columns, sortBy=[])::
+    local queried = [c for c in columns if 'query' in c];
+    local value(c) = if std.length(queried) == 1 then 'Value' else 'Value #' + refId(std.find(c, queried)[0]);
+    local fields = [if 'label' in c then c.label else value(c) for c in columns];
+    panel(
+      'table',
+      title,
+      description,
+      [self.instant(c.query) { format: 'table' } for c in queried],
+      { unit: 'none', custom: { align: 'auto', inspect: false, minWidth: 70 } },
+      { frameIndex: 0, showHeader: true, sortBy: [{ displayName: heading, desc: true } for heading in sortBy] },
+    ) {
+      fieldConfig+: { overrides: [{
+        matcher: { id: 'byName', options: c.heading },
+        properties: [{ id: key, value: style[key] } for key in std.objectFields(style)],
+      } for c in columns for style in [(if 'label' in c then { unit: 'string' } else {}) + std.get(c, 'style', {})] if style != {}] },
+      transformations: [{ id: 'merge', options: {} }, { id: 'organize', options: {
+        excludeByName: { [name]: true for name in ['Time', 'term'] + [value(c) for c in queried if 'label' in c] },
+        indexByName: { [fields[i]]: i for i in std.range(0, std.length(columns) - 1) },
+        renameByName: { [fields[i]]: columns[i].heading for i in std.range(0, std.length(columns) - 1) },
+      } }],
+    },
+  label(heading, label):: { heading: heading, label: label },
+  stateColumn(heading, query, states):: { heading: heading, query: query, style: { mappings: $.states(states), 'custom.cellOptions': { type: 'color-text' } } },
+  timeColumn(heading, query, unit):: { heading: heading, query: '1000 * ' + query, style: { unit: unit, 'custom.minWidth': 160 } },
 }
