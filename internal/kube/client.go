@@ -142,6 +142,7 @@ func newScheme() *runtime.Scheme {
 	scheme.AddKnownTypes(metav1.SchemeGroupVersion, &metav1.PartialObjectMetadataList{})
 	metav1.AddToGroupVersion(scheme, corev1.SchemeGroupVersion)
 	metav1.AddToGroupVersion(scheme, coordinationv1.SchemeGroupVersion)
+	addWorkloads(scheme)
 	return scheme
 }
 
