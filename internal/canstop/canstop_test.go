@@ -39,7 +39,7 @@ func stacked(n int) *Facts {
 }
 
 func (f *Facts) addEtcd(name string, members int) {
-	c := status.EtcdCluster{Component: name, Job: "kube-" + name, Voters: members, VotersConfirmed: true}
+	c := status.EtcdCluster{Component: name, Job: "kube-" + name, Voters: members, Quorum: members/2 + 1, VotersConfirmed: true}
 	for i := 1; i <= members; i++ {
 		m := status.Member{Instance: fmt.Sprintf("192.0.2.%d:2379", i), Node: fmt.Sprint("cp", i), Role: etcd.Follower, Votes: true, Answered: true}
 		c.Members = append(c.Members, m)
@@ -82,7 +82,7 @@ func role(n int, role etcd.Role) change {
 		c := &f.Report.Etcd[len(f.Report.Etcd)-1]
 		m := &c.Members[n-1]
 		if m.Role, m.Answered = role, role != etcd.Down && role != etcd.Unchecked; role == etcd.Learner {
-			m.Votes, c.Voters = false, c.Voters-1
+			m.Votes, c.Voters, c.Quorum = false, c.Voters-1, (c.Voters-1)/2+1
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (f Facts) checkEtcd(c status.EtcdCluster) Check {
 			others.add(f.judgeMember(c, m))
 		}
 	}
-	left, quorum := len(others.working), health.Quorum(c.Voters)
+	left, quorum := len(others.working), c.Quorum
 	count := fmt.Sprintf("%d of %d voters are known to stay healthy, and the quorum is %d.%s", left, c.Voters, quorum, others.faults())
 	switch {
 	case c.Voters > 0 && left+others.unchecked < quorum:
@@ -41,7 +41,7 @@ func (f Facts) judgeMember(c status.EtcdCluster, m status.Member) judgement {
 	if i := slices.IndexFunc(f.Report.Targets, func(t status.Target) bool { return t.Job == c.Job && t.Instance == m.Instance }); i >= 0 {
 		t = f.Report.Targets[i]
 	}
-	t.Answered = m.Answered // an open port says nothing of a member's place in its cluster
+	t.Answered = m.Answered || m.Connected // an open port says nothing of a member's place in its cluster
 	switch {
 	case t.State == health.Failing:
 	case m.Role == etcd.Down || m.Role == etcd.Isolated:

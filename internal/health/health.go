@@ -41,12 +41,8 @@ func Of(v view.View) Health {
 
 // degraded also covers a voter that has no target, such as one whose Node was deleted.
 func degraded(c etcd.Cluster) bool {
-	return (c.HasLeader != nil && !*c.HasLeader) || (c.FailuresTolerated != nil && *c.FailuresTolerated < c.Voters-Quorum(c.Voters)) ||
-		slices.ContainsFunc(c.Members, func(m etcd.Member) bool { return m.Role == etcd.Down || m.Role == etcd.Isolated })
+	return (c.HasLeader != nil && !*c.HasLeader) || slices.ContainsFunc(c.Members, func(m etcd.Member) bool { return m.Role == etcd.Down || m.Role == etcd.Isolated })
 }
-
-// Quorum is how many of an etcd cluster's voters must work for it to take writes.
-func Quorum(voters int) int { return voters/2 + 1 }
 
 func blind(v view.View) bool {
 	return slices.ContainsFunc(v.Sources, func(s view.Source) bool { return s.Name == election.LeasesSource && !s.Up })

@@ -63,6 +63,8 @@ func OfTarget(v view.View, t targets.Target) Check {
 		return Check{Failing, Etcd, NoAnswer}
 	case member.Answered:
 		return Check{OK, Etcd, "it answers, and has a leader"}
+	case member.Connected && member.Healthy():
+		return Check{OK, Etcd, "another member is connected to it"}
 	case t.Answers && !isMember: // an open port says nothing of a member's place in its cluster
 		return Check{OK, Probe, "it answers"}
 	case !v.Discovery.Synced || blind(v):

@@ -20,14 +20,13 @@ func (p *problems) ofEtcd(v view.View) {
 		if len(failed) > 0 {
 			cause += " " + strings.Join(convert(failed, func(m Member) string { return m.Name() + " is " + string(m.Role) }), ", ") + "."
 		}
-		unlisted := c.Voters - len(keep(cluster.Members, func(m Member) bool { return m.Votes }))
 		const restore = "Bring the failed members back, and stop no other member until then. If most of them are lost for good, restore etcd from a snapshot."
 		switch spare := c.FailuresTolerated; {
 		case spare != nil && *spare < 0:
 			p.add(Critical, about, cause+" The API server cannot write.", restore)
 		case c.HasLeader != nil && !*c.HasLeader:
 			p.add(Critical, about, c.Component+" has no leader, so it has no quorum and the API server cannot write.", restore)
-		case unlisted > 0 || slices.ContainsFunc(failed, func(m Member) bool { return !hasTarget(v, c, m) }):
+		case slices.ContainsFunc(failed, func(m Member) bool { return m.Unlisted }):
 			p.add(Critical, about, cause+" A member that no Node or pod accounts for still counts toward the quorum.",
 				"Find it with `etcdctl member list`. Bring it back, or remove it with `etcdctl member remove ID`.")
 		case spare != nil && *spare == 0 && len(failed) > 0:
@@ -37,10 +36,6 @@ func (p *problems) ofEtcd(v view.View) {
 				"Install the chart with relay.enabled=true, and with relay.etcdCerts.enabled=true where etcd is not a pod. A command that reads the cluster also needs --probe.")
 		}
 	}
-}
-
-func hasTarget(v view.View, c etcd.Cluster, m Member) bool {
-	return slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Job == c.Job && t.Instance == m.Instance })
 }
 
 func (p *problems) ofTargets(v view.View) {

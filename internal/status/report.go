@@ -104,6 +104,7 @@ type EtcdCluster struct {
 	Job               string   `json:"job"`
 	Leader            string   `json:"leader,omitempty"`
 	Voters            int      `json:"voters"`
+	Quorum            int      `json:"quorum"`
 	VotersConfirmed   bool     `json:"voters_confirmed"`
 	FailuresTolerated *int     `json:"failures_tolerated,omitempty"`
 	Members           []Member `json:"members"`
@@ -111,12 +112,14 @@ type EtcdCluster struct {
 
 // Member is one member of an etcd cluster.
 type Member struct {
-	Instance string    `json:"instance"`
-	Node     string    `json:"node"`
-	Role     etcd.Role `json:"role"`
-	Votes    bool      `json:"votes"`
-	Answered bool      `json:"answered"`
-	Lag      *uint64   `json:"lag,omitempty"`
+	Instance  string    `json:"instance"`
+	Node      string    `json:"node"`
+	Role      etcd.Role `json:"role"`
+	Votes     bool      `json:"votes"`
+	Answered  bool      `json:"answered"`
+	Connected bool      `json:"connected"`
+	Unlisted  bool      `json:"unlisted"`
+	Lag       *uint64   `json:"lag,omitempty"`
 }
 
 // Target is an entry of /sd, of any component.
@@ -204,8 +207,11 @@ func candidateOf(c view.Candidate) Candidate {
 
 func etcdClusterOf(c etcd.Cluster) EtcdCluster {
 	return EtcdCluster{
-		Component: c.Component, Job: c.Job, Leader: c.Leader, Voters: c.Voters, VotersConfirmed: c.VotersConfirmed, FailuresTolerated: c.FailuresTolerated,
-		Members: convert(c.Members, func(m etcd.Member) Member { return Member{m.Instance, m.Node, m.Role, m.Votes, m.Answered, m.Lag} }),
+		Component: c.Component, Job: c.Job, Leader: c.Leader, Voters: c.Voters, Quorum: c.Quorum(),
+		VotersConfirmed: c.VotersConfirmed, FailuresTolerated: c.FailuresTolerated,
+		Members: convert(c.Members, func(m etcd.Member) Member {
+			return Member{m.Instance, m.Node, m.Role, m.Votes, m.Answered, m.Connected, m.Unlisted, m.Lag}
+		}),
 	}
 }
 

@@ -110,7 +110,7 @@ func TestProblems(t *testing.T) {
 	}{
 		"one member down": {func(v *view.View) { lose(v, 2) }, []string{"unhealthy", "cp3 is down. One more failure loses the quorum"}},
 		"quorum lost":     {func(v *view.View) { lose(v, 1, 2) }, []string{"has lost its quorum (1 of 3 voters healthy, quorum is 2). cp2 is down, cp3 is down."}},
-		"a deleted Node":  {func(v *view.View) { lose(v, 2); v.Discovery.Targets = v.Discovery.Targets[:8] }, []string{"etcdctl member remove"}},
+		"a deleted Node":  {func(v *view.View) { lose(v, 2); v.Etcd[0].Members[2].Unlisted = true }, []string{"etcdctl member remove"}},
 		"nothing checked": {func(v *view.View) {
 			v.Etcd[0].FailuresTolerated, v.Etcd[0].Members[0] = nil, etcd.Member{Instance: "192.0.2.1:1", Role: etcd.Unchecked, Votes: true}
 		}, []string{"1 of 9 targets could not be checked", "quorum could not be checked", "not checked"}},

@@ -69,7 +69,7 @@ func (c EtcdCluster) Margin() string {
 	if c.FailuresTolerated == nil {
 		return c.Component + "'s quorum could not be checked."
 	}
-	spare, quorum := *c.FailuresTolerated, health.Quorum(c.Voters)
+	spare, quorum := *c.FailuresTolerated, c.Quorum
 	healthy := fmt.Sprintf("%d of %d voters healthy, quorum is %d", quorum+spare, c.Voters, quorum)
 	switch {
 	case spare < 0:

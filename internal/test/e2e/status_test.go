@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -92,13 +93,28 @@ func TestStatusCommand(t *testing.T) {
 		mustHold(t, status(t, l, 1, kubeconfig, config, "--probe").Targets, reportedRoute{dead, "unreachable"})
 	})
 
-	t.Run("a missing right is printed as the rule to add", func(t *testing.T) {
-		powerless := l.TokenKubeconfig(api.URL, l.WriteFile("token", api.For(t).Token("default", "powerless")))
-		table, code := run(t, l, "status", "--kubeconfig="+powerless)
-		if code != 2 {
-			t.Errorf("exit code %d, want 2", code)
+	t.Run("missing rights are one manifest that grants them", func(t *testing.T) {
+		powerless := "--kubeconfig=" + l.TokenKubeconfig(api.URL, l.WriteFile("token", api.For(t).Token("default", "powerless")))
+		table, code := run(t, l, "status", powerless)
+		manifests := regexp.MustCompile(`(?s)\n\napiVersion:.*?\n\n`).FindAllString(table, -1)
+		if code != 2 || len(manifests) != 1 {
+			t.Fatalf("want exit code 2 and one manifest, got %d and:\n%s", code, table)
 		}
-		mustMention(t, table, "coordination.k8s.io", "leases", "verbs")
+		api.For(t).Create(manifests[0])
+		lab.Wait(t, "the rights to suffice", func() error {
+			table, code := run(t, l, "status", powerless)
+			return holds(code == 0, table)
+		})
+	})
+
+	t.Run("a rejected token is called that", func(t *testing.T) {
+		expect(t, l, 2, []string{"status", "--kubeconfig=" + l.TokenKubeconfig(api.URL, l.WriteFile("token", "wrong"))}, "rejected this program's token")
+	})
+
+	t.Run("an expected lock is judged, and not taken for a leftover", func(t *testing.T) {
+		api.For(t).Hold(lab.Lease{Namespace: "shop", Name: "dead", Identity: "pod", Duration: 3 * time.Second, Skew: -15 * time.Minute}).Stop()
+		config := "--config.file=" + l.WriteFile("config.yaml", "elections: {expect: [shop/dead]}")
+		expect(t, l, 0, []string{"status", kubeconfig, config}, "shop/dead has no leader")
 	})
 
 	t.Run("no leader", func(t *testing.T) {
