@@ -3,7 +3,7 @@ CHART_VERSION := $(shell sed -n 's/^appVersion: //p' deploy/chart/Chart.yaml)
 DIST_VERSION := $(if $(filter file,$(origin VERSION)),$(CHART_VERSION),$(VERSION))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: generate-deploy lint-deploy dist test-cluster
+.PHONY: generate-deploy lint-deploy dist test-cluster test-operator
 generate: generate-deploy
 lint: lint-deploy
 
@@ -19,6 +19,13 @@ lint-deploy: $(HELM) ## Check the chart, and its copies and deploy/manifests for
 dist: $(HELM) ## Write archives, the packaged chart and checksums to dist/
 	HELM=$(HELM) VERSION=$(DIST_VERSION) REVISION=$(REVISION) deploy/dist.sh $(PLATFORMS)
 
+# BREAK=1 adds the tests that stop components and cut nodes off. They need NODE_COMMAND,
+# a program of yours that takes `on NODE ARGS...` (as root), `cut NODE` and `mend NODE`.
+RUN ?= ^TestCluster
 test-cluster: $(HELM) $(TOOLS)/prometheus ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
-	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' \
-		go test -count=1 -v -tags cluster -run '^TestCluster$$' ./internal/test/deploy
+	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' NODE_COMMAND='$(NODE_COMMAND)' \
+		UPGRADE_FROM='$(abspath $(UPGRADE_FROM))' \
+		go test -count=1 -timeout=90m -v -tags 'cluster $(if $(filter 1,$(BREAK)),disruptive)' -run '$(RUN)' ./internal/test/deploy
+
+test-operator: tools $(TOOLS)/operator ## Run the real Prometheus Operator on the chart's objects, and scrape with its config
+	go test -count=1 -timeout=20m -v -tags operator -run '^TestOperator$$' ./internal/test/deploy

@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# generate.sh DIR writes DIR/chart/generated and DIR/manifests. Run it through
-# `make generate`; `make lint` points it at a copy and compares.
+# generate.sh DIR writes DIR/chart/generated, the chart's schema and DIR/manifests. Run it
+# through `make generate`; `make lint` points it at a copy and compares.
 set -euo pipefail
 out=$1
 
 # Helm reads no file outside the chart, so the chart carries copies.
 files=$out/chart/generated
 rm -rf "$files" "$out/manifests"
-mkdir -p "$files"/{dashboards,datadog}
-cp mixin/generated/alerts.yaml deploy/examples/prometheus/prometheus.yml "$files"
+mkdir -p "$files"/{dashboards,datadog,rules}
+cp deploy/examples/prometheus/prometheus.yml "$files"
+cp mixin/generated/*.yaml "$files/rules"
 cp mixin/generated/dashboards/*.json "$files/dashboards"
-cp deploy/examples/datadog/{exporter,relay}.yaml "$files/datadog"
+cp deploy/examples/datadog/{exporter,relay,kube_scheduler,kube_controller_manager,etcd}.yaml "$files/datadog"
+go run ./deploy/schema >"$out/chart/values.schema.json"
 
 # render DIR POD_SECURITY_LEVEL HELM_FLAG... writes one whole install.
 render() {
@@ -35,7 +37,7 @@ metadata:
     pod-security.kubernetes.io/enforce: $level
 YAML
     # Helm's versions differ in the blank lines that they leave.
-    "$HELM" template "$name" "$out/chart" --namespace "$name" "$@" | sed '/^$/d; /^# Source: /d'
+    "$HELM" template "$name" "$out/chart" --namespace "$name" "$@" | sed '/^$/d; /^# Source: /d; /^ *helm.sh\/chart: /d'
   } >"$dir/$name.yaml"
 }
 

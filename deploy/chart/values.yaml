@@ -1,8 +1,19 @@
+nameOverride: ""
+fullnameOverride: ""
+namespaceOverride: ""
+# Labels for every object and pod.
+commonLabels: {}
+# More objects to install. Each is a template.
+extraManifests: []
+
 image:
+  # Replaces the registry in the repository. global.imageRegistry wins over it.
+  registry: ""
   # No image is published: build the Dockerfile and name your registry here.
   repository: control-plane-exporter
   # Empty means the chart's appVersion.
   tag: ""
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
@@ -13,24 +24,50 @@ replicas: 1
 #   elections: {legacy_namespaces: [operators]}
 config: {}
 
-serviceAccount:
-  # An existing account in the release's namespace. Empty makes a new one.
-  existingName: ""
+# Reads pods and workloads in every namespace, to tie operators' locks to their pods.
+operators:
+  enabled: true
 
-resources:
-  requests: {cpu: 10m, memory: 48Mi}
-nodeSelector: {}
-# For a cluster that has only control-plane nodes.
-tolerations:
-  - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
-# Empty prefers nodes that will not fail with the control plane, and one replica on each.
-affinity: {}
-priorityClassName: ""
-podAnnotations: {}
-podLabels: {}
-extraArgs: []
-extraVolumes: []
-extraVolumeMounts: []
+# Keeps the history and the saved targets when the pod is replaced. For one replica.
+persistence:
+  enabled: false
+  existingClaim: ""
+  # Empty takes the cluster's default class, and "-" takes none.
+  storageClass: ""
+  accessModes: [ReadWriteOnce]
+  size: 1Gi
+  annotations: {}
+
+# The exporter and the relays show certificates of one CA, and Prometheus shows its own.
+tls:
+  enabled: false
+  certManager:
+    # An issuer that fills in ca.crt, such as {kind: ClusterIssuer, name: internal-ca}.
+    issuerRef: {}
+  # Secrets with ca.crt, tls.crt and tls.key, in place of cert-manager's.
+  existingSecrets:
+    exporter: "" # for the DNS name control-plane-exporter
+    relay: "" # for control-plane-relay
+    scraper: "" # a client certificate for control-plane-scraper
+
+rbac:
+  create: true
+serviceAccount:
+  create: true
+  name: ""
+  # Short for create: false and this name.
+  existingName: ""
+  annotations: {}
+  labels: {}
+
+service:
+  type: ClusterIP
+  port: 10290
+  annotations: {}
+  labels: {}
+
+# A PodDisruptionBudget's spec, such as {maxUnavailable: 1}. Empty makes none.
+podDisruptionBudget: {}
 
 networkPolicy:
   enabled: false
@@ -38,42 +75,116 @@ networkPolicy:
   from:
     - podSelector: {}
 
+# The exporter's pod. `relay` takes each value from here to extraVolumeMounts too.
+resources:
+  requests: {cpu: 10m, memory: 48Mi}
+  # GOMEMLIMIT follows the limit. A request above it raises it.
+  limits: {memory: 256Mi}
+nodeSelector: {}
+# For a cluster that has only control-plane nodes.
+tolerations:
+  - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+# Empty prefers nodes that will not fail with the control plane, and one replica on each.
+affinity: {}
+topologySpreadConstraints: []
+priorityClassName: ""
+dnsConfig: {}
+podAnnotations: {}
+podLabels: {}
+# These four are merged over the chart's own. securityContext is the container's.
+podSecurityContext: {}
+securityContext: {}
+livenessProbe: {}
+readinessProbe: {}
+env: []
+extraArgs: []
+extraVolumes: []
+extraVolumeMounts: []
+
 # A host-network pod on each control-plane node that passes on the metrics of
 # loopback listeners. Its namespace needs the Pod Security level "privileged".
 relay:
   enabled: false
   port: 10291
+  serviceAccount:
+    create: true
+    name: ""
+    annotations: {}
+    labels: {}
+  updateStrategy: {}
   resources:
     requests: {cpu: 10m, memory: 32Mi}
+    limits: {memory: 128Mi}
   # Empty selects the nodes with a control-plane or etcd role label.
   affinity: {}
   tolerations:
     - operator: Exists
-  priorityClassName: ""
-  extraArgs: []
-  extraVolumes: []
-  extraVolumeMounts: []
 
   # For etcd that has no metrics listener. The relay then runs as root and
   # reads a key that can read and write the whole cluster.
   etcdCerts:
     enabled: false
-    # kubeadm, kubespray, kops, k3s, rke2 or talos; see etcd-certs.yaml.
+    # kubeadm, kubespray, kops, k3s, rke2, talos or k0s; see etcd-certs.yaml.
     preset: kubeadm
-    # Host directories to mount in place of the preset's, each with the files
-    # in it that the relay must not see. A hidden file must exist.
-    #   - {path: /etc/kubernetes/pki, hide: [sa.key]}
+    # Host directories to mount in place of the preset's. Each file named must exist.
+    #   - path: /etc/kubernetes/pki
+    #     hide: [sa.key, etcd/]  # files and subdirectories that the relay must not see
+    #     only: [ca.crt]         # or else the only files that it sees
+    #     foreignOwner: true     # the files are not root's, so reading them takes a capability
     directories: []
+
+# Scrapes the exporter alone. kubePrometheusStack.enabled turns it on too.
+serviceMonitor:
+  enabled: false
+  # These add to kubePrometheusStack's values of the same names, or replace them.
+  labels: {}
+  interval: ""
+  scrapeTimeout: ""
+  relabelings: []
+  metricRelabelings: []
 
 kubePrometheusStack:
   enabled: false
   # The stack's Helm release: its Prometheus selects objects by this label.
   release: kube-prometheus-stack
-  rules: true
-  dashboards: true
+  # More labels for the ServiceMonitor, the ScrapeConfigs and the PrometheusRule.
+  labels: {}
+
+  # For every scrape. The relabelings run after the chart's own.
+  interval: ""
+  scrapeTimeout: ""
+  sampleLimit: 0
+  relabelings: []
+  metricRelabelings: []
+
+  # Raise this to end the scrape token for good, and get a new one.
+  scraperGeneration: 0
+  # A scrape class that names Prometheus' own token file. The chart then makes no token.
+  scrapeClass: ""
   # A kubernetes.io/tls Secret for targets that take only a client certificate.
   clientCertSecret: ""
 
-# Autodiscovery annotations for Datadog's OpenMetrics check.
+  rules: true
+  # Labels for every alert.
+  alertLabels: {}
+  # Your copy of docs/alerts.md. Each alert adds its own #anchor.
+  runbookUrl: ""
+  # Changes to single rules, by name.
+  #   ControlPlaneNoLeader: {for: 5m, severity: warning, labels: {team: platform}, runbookUrl: "https://..."}
+  #   ControlPlaneLeaderFlapping: {enabled: false}
+  alerts: {}
+
+  dashboards: true
+  # What Grafana's sidecar selects by, and what names its folder.
+  dashboardLabels: {grafana_dashboard: "1"}
+  dashboardAnnotations: {}
+
+# Autodiscovery annotations for the Datadog Agent.
 datadog:
   enabled: false
+  # What the Agent reads from the relay on its node.
+  components: [kube-scheduler, kube-controller-manager, etcd]
+  # The host:port of each etcd member that runs on no Node.
+  externalEtcd: []
+  # Also sends a few of the components' metrics as custom metrics under control_plane.
+  customComponentMetrics: true

@@ -9,46 +9,90 @@ metadata:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    verbs: [get, list, watch]
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [etcd.k0sproject.io]
-    resources: [etcdmembers]
-    verbs: [list]
-  - nonResourceURLs: [/flagz]
-    verbs: [get]
+  - apiGroups:
+    - coordination.k8s.io
+    resources:
+    - leases
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - nodes
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - etcd.k0sproject.io
+    resources:
+    - etcdmembers
+    verbs:
+    - list
+  - nonResourceURLs:
+    - /flagz
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    - replicasets
+    - statefulsets
+    - daemonsets
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - batch
+    resources:
+    - jobs
+    verbs:
+    - get
+    - list
+    - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -57,12 +101,13 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -75,12 +120,13 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "default"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -95,12 +141,13 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "kube-system"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -154,16 +201,17 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -172,16 +220,17 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "default"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -190,16 +239,17 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "kube-system"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -208,13 +258,15 @@ subjects:
 apiVersion: v1
 kind: Service
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 spec:
+  type: ClusterIP
   selector:
     app.kubernetes.io/name: control-plane-exporter
     app.kubernetes.io/instance: "control-plane-exporter"
@@ -227,12 +279,13 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 1
   selector:
@@ -246,6 +299,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
+        app.kubernetes.io/version: 0.1.0
     spec:
       serviceAccountName: "control-plane-exporter"
       tolerations:
@@ -270,40 +324,52 @@ spec:
                     app.kubernetes.io/instance: "control-plane-exporter"
                     app.kubernetes.io/component: exporter
       securityContext:
+        runAsGroup: 65532
         runAsNonRoot: true
         runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
       containers:
         - name: exporter
-          image: "control-plane-exporter:0.1.0"
-          imagePullPolicy: IfNotPresent
           args:
             - serve
             - --sd.file=/var/lib/control-plane-exporter/targets.json
+            - --history.file=/var/lib/control-plane-exporter/history.jsonl
           ports:
             - name: http
               containerPort: 10290
-          livenessProbe:
-            httpGet: {path: /-/healthy, port: http}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /-/ready, port: http}
-            periodSeconds: 5
-            timeoutSeconds: 5
+          image: "control-plane-exporter:0.1.0"
+          imagePullPolicy: IfNotPresent
+          env:
+            - name: GOMEMLIMIT
+              value: 204MiB
           resources:
+            limits:
+              memory: 256Mi
             requests:
               cpu: 10m
               memory: 48Mi
+          livenessProbe:
+            httpGet:
+              path: /-/healthy
+              port: http
+              scheme: HTTP
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet:
+              path: /-/ready
+              port: http
+              scheme: HTTP
+            periodSeconds: 5
+            timeoutSeconds: 5
           securityContext:
             allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
           volumeMounts:
-            - name: state
-              mountPath: /var/lib/control-plane-exporter
+            - {name: state, mountPath: /var/lib/control-plane-exporter}
       volumes:
         - name: state
           emptyDir: {}

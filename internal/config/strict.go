@@ -120,7 +120,7 @@ func (c checker) checkKeys(node *yaml.Node, t reflect.Type, name string) error {
 				err = c.check(value, t.Elem(), key.Value)
 			}
 		default:
-			fields := fieldsOf(t)
+			fields := Keys(t)
 			field, known := fields[key.Value]
 			if !known {
 				valid := strings.Join(slices.Sorted(maps.Keys(fields)), ", ")
@@ -153,12 +153,13 @@ func (c checker) checkMerged(node *yaml.Node, t reflect.Type, name string) error
 	return nil
 }
 
-func fieldsOf(t reflect.Type) map[string]reflect.Type {
+// Keys returns the keys that a struct takes in a config file, and their types.
+func Keys(t reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for field := range t.Fields() {
 		switch key, options, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
 		case options == "inline":
-			maps.Copy(fields, fieldsOf(field.Type))
+			maps.Copy(fields, Keys(field.Type))
 		case key != "" && key != "-":
 			fields[key] = field.Type
 		}

@@ -31,12 +31,13 @@ scrape_configs:
     tls_config:
       # The components and the relay sign their own serving certificates.
       insecure_skip_verify: true
-    # On k3s every port repeats the series of the whole process. These two
-    # lists keep each job's own, and change nothing on other distributions.
+    # On k3s and MicroK8s every port repeats the series of the whole process.
+    # These two lists keep each job's own, and change nothing elsewhere.
     relabel_configs: &mark-shared-registry
       - source_labels: [__meta_control_plane_shared_registry]
         regex: "(true)"
         target_label: shared_registry
+        action: replace
     metric_relabel_configs: &keep-own-series
       - action: keep
         source_labels: [shared_registry, job, __name__]

@@ -1,72 +1,71 @@
+{{/*
+`helm upgrade --reuse-values` brings the defaults of the installed chart, not of
+this one. So templates read newer values as (.Values.a).b, or through dig.
+*/}}
+
 {{/* Short enough that "-scraper" and the like still fit in 63 characters. */}}
 {{- define "control-plane-exporter.name" -}}
-{{- $name := contains "control-plane-exporter" .Release.Name | ternary .Release.Name (printf "%s-control-plane-exporter" .Release.Name) -}}
-{{- $name | replace "." "-" | trunc 53 | trimSuffix "-" -}}
+{{- $chart := .Values.nameOverride | default "control-plane-exporter" -}}
+{{- $name := contains $chart .Release.Name | ternary .Release.Name (printf "%s-%s" .Release.Name $chart) -}}
+{{- .Values.fullnameOverride | default $name | replace "." "-" | trunc 53 | trimSuffix "-" -}}
 {{- end }}
 
-{{- define "control-plane-exporter.address" -}}
-{{ include "control-plane-exporter.name" . }}.{{ .Release.Namespace }}.svc:10290
+{{- define "control-plane-exporter.namespace" -}}
+{{ .Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
-{{- define "control-plane-exporter.serviceAccount" -}}
-{{ .Values.serviceAccount.existingName | default (include "control-plane-exporter.name" .) }}
+{{- define "control-plane-exporter.port" -}}
+{{ (.Values.service).port | default 10290 | int }}
 {{- end }}
 
-{{/* Takes (list $ COMPONENT). These are selectors too, and the exporter finds relays by them. */}}
-{{- define "control-plane-exporter.labels" -}}
+{{- define "control-plane-exporter.url" -}}
+http{{ if (.Values.tls).enabled }}s{{ end }}://{{ include "control-plane-exporter.name" . }}.{{ include "control-plane-exporter.namespace" . }}.svc:{{ include "control-plane-exporter.port" . }}
+{{- end }}
+
+{{/* Takes (list $ COMPONENT). No value changes the name: the exporter finds relays by it, and the commands the Service. */}}
+{{- define "control-plane-exporter.selector" -}}
 app.kubernetes.io/name: control-plane-exporter
 app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
 app.kubernetes.io/component: {{ last . }}
 {{- end }}
 
-{{- define "control-plane-exporter.image" -}}
-{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
-{{- /* YAML reads a tag of digits as a float, which prints with an exponent. */ -}}
-{{- if not (kindIs "string" $tag) }}{{ $tag = int64 $tag }}{{ end -}}
-image: {{ printf "%s:%v" .Values.image.repository $tag | quote }}
-imagePullPolicy: {{ .Values.image.pullPolicy }}
+{{/* Takes (list $ COMPONENT MORE_LABELS). */}}
+{{- define "control-plane-exporter.labels" -}}
+{{- $root := first . }}
+{{- /* Flux appends +REVISION to the version, which no label may hold. */}}
+{{- $chart := printf "%s-%s" $root.Chart.Name $root.Chart.Version | replace "+" "_" | trunc 63 | trimAll "-_." }}
+{{- $version := $root.Chart.AppVersion | replace "+" "_" | trunc 63 | trimAll "-_." }}
+{{- $selector := include "control-plane-exporter.selector" (initial .) | fromYaml }}
+{{- mergeOverwrite (dict "helm.sh/chart" $chart "app.kubernetes.io/version" $version) ($root.Values.commonLabels | default dict) (last . | default dict) $selector | toYaml }}
+{{- end }}
+
+{{/*
+Takes (list $ COMPONENT FIELDS). FIELDS has the name, and may have labels,
+annotations and another namespace, which is "" for an object of the cluster.
+*/}}
+{{- define "control-plane-exporter.metadata" -}}
+{{- $fields := last . -}}
+metadata:
+  name: {{ quote $fields.name }}
+  {{- with dig "namespace" (include "control-plane-exporter.namespace" (first .)) $fields }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "control-plane-exporter.labels" (append (initial .) $fields.labels) | nindent 4 }}
+  {{- with $fields.annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
 {{- end }}
 
 {{- define "control-plane-exporter.openshift" -}}
 {{ if .Capabilities.APIVersions.Has "config.openshift.io/v1" }}true{{ end }}
 {{- end }}
 
-{{- define "control-plane-exporter.nonRoot" -}}
-runAsNonRoot: true
-{{- /* OpenShift assigns the user and refuses any other. */}}
-{{- if not (include "control-plane-exporter.openshift" .) }}
-runAsUser: 65532
-runAsGroup: 65532
+{{/* Takes (list $ ROLE), where ROLE is exporter, relay or scraper, and prints the Secret of its certificate. */}}
+{{- define "control-plane-exporter.tlsSecret" -}}
+{{- $values := (first .).Values.AsMap }}
+{{- $existing := dig "tls" "existingSecrets" (last .) "" $values }}
+{{- if not (or $existing (dig "tls" "certManager" "issuerRef" "name" "" $values)) }}
+{{- fail (printf "tls.enabled needs a certificate for the %[1]s: set tls.certManager.issuerRef, or tls.existingSecrets.%[1]s" (last .)) }}
 {{- end }}
-{{- end }}
-
-{{/* Takes the values of either pod, and prints the fields of its spec that pass through. */}}
-{{- define "control-plane-exporter.scheduling" -}}
-{{- range $key := list "affinity" "nodeSelector" "tolerations" "priorityClassName" }}
-{{- with get $ $key }}
-{{ dict $key . | toYaml }}
-{{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Takes (list $ FILE PORT): a shipped Datadog conf.yaml as an autodiscovery annotation. */}}
-{{- define "control-plane-exporter.datadogChecks" -}}
-{{- $conf := (first .).Files.Get (printf "generated/datadog/%s" (index . 1)) | fromYaml }}
-{{- $address := printf "://%%%%host%%%%:%d" (last . | int) }}
-{{- range $conf.instances }}
-{{- $_ := set . "openmetrics_endpoint" (regexReplaceAllLiteral "://[^/]+" .openmetrics_endpoint $address) }}
-{{- end }}
-{{- dict "openmetrics" (dict "init_config" ($conf.init_config | default dict) "instances" $conf.instances) | toPrettyJson }}
-{{- end }}
-
-{{/* Takes (list $ KIND ROLE ACCOUNT), and prints the body of a binding. */}}
-{{- define "control-plane-exporter.binding" -}}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: {{ index . 1 }}
-  name: {{ index . 2 }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ last . | quote }}
-    namespace: {{ (first .).Release.Namespace | quote }}
+{{- $existing | default (printf "%s-%s-tls" (include "control-plane-exporter.name" (first .)) (last .)) }}
 {{- end }}

@@ -1,56 +1,42 @@
 {{- $name := include "control-plane-exporter.name" . }}
-{{- $labels := include "control-plane-exporter.labels" (list . "exporter") }}
+{{- $metadata := include "control-plane-exporter.metadata" (list . "exporter" (dict "name" $name)) }}
+{{- $selector := include "control-plane-exporter.selector" (list . "exporter") }}
+{{- $account := include "control-plane-exporter.accountName" (list $name .Values.serviceAccount) }}
+{{- $tls := (.Values.tls).enabled | default false }}
+{{- $persistence := .Values.persistence | default dict }}
+{{- include "control-plane-exporter.account" (list . "exporter" $account .Values.serviceAccount) }}
+{{- include "control-plane-exporter.roles" (list . "exporter" $name $account) }}
 {{- with .Values.config }}
 ---
 apiVersion: v1
 kind: ConfigMap
-metadata:
-  name: {{ $name }}
-  namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
+{{ $metadata }}
 data:
   config.yaml: | {{- toYaml . | nindent 4 }}
 {{- end }}
 ---
-apiVersion: v1
-kind: Service
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
-  {{- if .Values.datadog.enabled }}
-  annotations:
-    ad.datadoghq.com/service.checks: | {{- include "control-plane-exporter.datadogChecks" (list . "exporter.yaml" 10290) | nindent 6 }}
-  {{- end }}
-spec:
-  selector: {{- $labels | nindent 4 }}
-  ports:
-    - name: http
-      port: 10290
-      targetPort: http
----
 apiVersion: apps/v1
 kind: Deployment
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
+{{ $metadata }}
 spec:
   replicas: {{ .Values.replicas }}
+  {{- if $persistence.enabled }}
+  # The old pod gives up the volume first. Server-side apply cannot switch a Deployment to Recreate.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  {{- end }}
   selector:
-    matchLabels: {{- $labels | nindent 6 }}
+    matchLabels: {{- $selector | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (fromYaml $labels) .Values.podLabels | toYaml | nindent 8 }}
+      labels: {{- include "control-plane-exporter.labels" (list . "exporter" .Values.podLabels) | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ include "control-plane-exporter.serviceAccount" . | quote }}
-      {{- with .Values.imagePullSecrets }}
-      imagePullSecrets: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with include "control-plane-exporter.scheduling" .Values }}{{ trim . | nindent 6 }}{{ end }}
+      serviceAccountName: {{ quote $account }}
+      {{- with include "control-plane-exporter.podFields" (list . .Values.AsMap) }}{{ trim . | nindent 6 }}{{ end }}
       {{- if not .Values.affinity }}
       affinity:
         nodeAffinity:
@@ -65,72 +51,60 @@ spec:
               podAffinityTerm:
                 topologyKey: kubernetes.io/hostname
                 labelSelector:
-                  matchLabels: {{- $labels | nindent 20 }}
+                  matchLabels: {{- $selector | nindent 20 }}
       {{- end }}
-      securityContext:
-        {{- include "control-plane-exporter.nonRoot" . | nindent 8 }}
-        seccompProfile:
-          type: RuntimeDefault
+      {{- $context := include "control-plane-exporter.nonRoot" . | fromYaml }}
+      {{- if and $persistence.enabled $context.runAsGroup }}{{ $_ := set $context "fsGroup" $context.runAsGroup }}{{ end }}
+      securityContext: {{- mergeOverwrite $context (.Values.podSecurityContext | default dict) | toYaml | nindent 8 }}
       containers:
         - name: exporter
-          {{- include "control-plane-exporter.image" . | nindent 10 }}
           args:
             - serve
             - --sd.file=/var/lib/control-plane-exporter/targets.json
+            - --history.file=/var/lib/control-plane-exporter/history.jsonl
             {{- if .Values.config }}
             - --config.file=/etc/control-plane-exporter/config.yaml
+            {{- end }}
+            {{- if not (dig "operators" "enabled" true .Values.AsMap) }}
+            - --no-operators
+            {{- end }}
+            {{- if $tls }}
+            - --web.config.file=/etc/control-plane-tls/web.yml
+            - --discovery.prefer-relay
+            - --relay.tls.ca-file=/etc/control-plane-tls/ca.crt
+            - --relay.tls.server-name=control-plane-relay
             {{- end }}
             {{- with .Values.extraArgs }}{{ toYaml . | nindent 12 }}{{ end }}
           ports:
             - name: http
               containerPort: 10290
-          livenessProbe:
-            httpGet: {path: /-/healthy, port: http}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /-/ready, port: http}
-            periodSeconds: 5
-            timeoutSeconds: 5
-          {{- with .Values.resources }}
-          resources: {{- toYaml . | nindent 12 }}
-          {{- end }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+          {{- include "control-plane-exporter.containerFields" (list . .Values.AsMap (dict "port" "http" "scheme" (ternary "HTTPS" "HTTP" $tls))) | nindent 10 }}
           volumeMounts:
-            - name: state
-              mountPath: /var/lib/control-plane-exporter
+            - {name: state, mountPath: /var/lib/control-plane-exporter}
             {{- if .Values.config }}
-            - name: config
-              mountPath: /etc/control-plane-exporter
-              readOnly: true
+            - {name: config, mountPath: /etc/control-plane-exporter, readOnly: true}
+            {{- end }}
+            {{- if $tls }}
+            - {name: tls, mountPath: /etc/control-plane-tls, readOnly: true}
             {{- end }}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - name: state
+          {{- if $persistence.enabled }}
+          persistentVolumeClaim: {claimName: {{ $persistence.existingClaim | default $name | quote }}}
+          {{- else }}
           emptyDir: {}
+          {{- end }}
         {{- if .Values.config }}
         - name: config
-          configMap:
-            name: {{ $name }}
+          configMap: {name: {{ quote $name }}}
         {{- end }}
+        {{- if $tls }}{{ include "control-plane-exporter.tlsVolume" (list . "exporter") | nindent 8 }}{{ end }}
         {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
-{{- if .Values.networkPolicy.enabled }}
+{{- with .Values.podDisruptionBudget }}
 ---
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
-spec:
-  podSelector:
-    matchLabels: {{- $labels | nindent 6 }}
-  policyTypes: [Ingress]
-  ingress:
-    - from: {{- toYaml .Values.networkPolicy.from | nindent 8 }}
-      ports:
-        - port: 10290
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ $metadata }}
+spec: {{- merge (dict "selector" (dict "matchLabels" (fromYaml $selector))) . | toYaml | nindent 2 }}
 {{- end }}

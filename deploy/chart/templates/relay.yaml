@@ -4,36 +4,43 @@
 {{- end }}
 {{- if $relay.enabled }}
 {{- $name := printf "%s-relay" (include "control-plane-exporter.name" .) }}
-{{- $labels := include "control-plane-exporter.labels" (list . "relay") }}
-{{- $preset := get (.Files.Get "etcd-certs.yaml" | fromYaml) $relay.etcdCerts.preset }}
-{{- $directories := $relay.etcdCerts.enabled | ternary ($relay.etcdCerts.directories | default $preset.directories) list }}
-{{- $hides := false }}
+{{- $account := include "control-plane-exporter.accountName" (list $name $relay.serviceAccount) }}
+{{- $tls := (.Values.tls).enabled }}
+{{- $keys := dict }}
+{{- $context := include "control-plane-exporter.nonRoot" . | fromYaml }}
+{{- if $relay.etcdCerts.enabled }}
+{{- $keys = include "control-plane-exporter.etcdCerts" . | fromYaml }}
+{{- $context = dict "runAsUser" 0 "runAsGroup" 65532 "seccompProfile" $context.seccompProfile }}
+{{- end }}
+{{- $annotations := deepCopy ($relay.podAnnotations | default dict) }}
+{{- if .Values.datadog.enabled }}
+{{- $annotations = merge $annotations (dict "ad.datadoghq.com/relay.checks" (include "control-plane-exporter.datadogRelayChecks" .)) }}
+{{- end }}
 {{- $roles := list "control-plane" "controlplane" "etcd" }}
 {{- /* Newer API servers warn of this label. */}}
 {{- if semverCompare "<1.24-0" .Capabilities.KubeVersion.Version }}{{ $roles = append $roles "master" }}{{ end }}
+{{- include "control-plane-exporter.account" (list . "relay" $account $relay.serviceAccount) }}
+{{- include "control-plane-exporter.roles" (list . "relay" $name $account) }}
+---
 apiVersion: apps/v1
 kind: DaemonSet
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
+{{ include "control-plane-exporter.metadata" (list . "relay" (dict "name" $name)) }}
 spec:
+  {{- with $relay.updateStrategy }}
+  updateStrategy: {{- toYaml . | nindent 4 }}
+  {{- end }}
   selector:
-    matchLabels: {{- $labels | nindent 6 }}
+    matchLabels: {{- include "control-plane-exporter.selector" (list . "relay") | nindent 6 }}
   template:
     metadata:
-      labels: {{- $labels | nindent 8 }}
-      {{- if .Values.datadog.enabled }}
-      annotations:
-        ad.datadoghq.com/relay.checks: | {{- include "control-plane-exporter.datadogChecks" (list . "relay.yaml" $relay.port) | nindent 10 }}
+      labels: {{- include "control-plane-exporter.labels" (list . "relay" $relay.podLabels) | nindent 8 }}
+      {{- with $annotations }}
+      annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ quote $account }}
       hostNetwork: true
-      {{- with .Values.imagePullSecrets }}
-      imagePullSecrets: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with include "control-plane-exporter.scheduling" $relay }}{{ trim . | nindent 6 }}{{ end }}
+      {{- with include "control-plane-exporter.podFields" (list . $relay) }}{{ trim . | nindent 6 }}{{ end }}
       {{- if not $relay.affinity }}
       affinity:
         nodeAffinity:
@@ -44,76 +51,34 @@ spec:
                   - {key: node-role.kubernetes.io/{{ . }}, operator: Exists}
               {{- end }}
       {{- end }}
-      securityContext:
-        {{- if $directories }}
-        runAsUser: 0
-        runAsGroup: 65532
-        {{- else }}
-        {{- include "control-plane-exporter.nonRoot" . | nindent 8 }}
-        {{- end }}
-        seccompProfile:
-          type: RuntimeDefault
+      securityContext: {{- mergeOverwrite $context ($relay.podSecurityContext | default dict) | toYaml | nindent 8 }}
       containers:
         - name: relay
-          {{- include "control-plane-exporter.image" . | nindent 10 }}
           args:
             - relay
             - --web.listen-address=:{{ $relay.port }}
-            {{- range $directories }}
-            - {{ printf "--relay.pki-dir=%s" .path | quote }}
+            - --relay.state-file=/var/lib/control-plane-exporter/relay.json
+            {{- if $tls }}
+            - --relay.auth=client-cert
+            - --web.config.file=/etc/control-plane-tls/web.yml
             {{- end }}
+            {{- with $keys.args }}{{ toYaml . | nindent 12 }}{{ end }}
             {{- with $relay.extraArgs }}{{ toYaml . | nindent 12 }}{{ end }}
-          env:
-            - name: NODE_NAME
-              valueFrom:
-                fieldRef: {fieldPath: spec.nodeName}
           ports:
             - name: https
               containerPort: {{ $relay.port }}
-          livenessProbe:
-            httpGet: {path: /-/healthy, port: https, scheme: HTTPS}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /-/ready, port: https, scheme: HTTPS}
-            periodSeconds: 5
-            timeoutSeconds: 5
-          {{- with $relay.resources }}
-          resources: {{- toYaml . | nindent 12 }}
-          {{- end }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-              {{- /* Not DAC_READ_SEARCH: it opens files by handle, outside the mounts too. */}}
-              {{- if and $directories $preset.foreignOwner }}
-              add: [DAC_OVERRIDE]
-              {{- end }}
-          {{- if or $directories $relay.extraVolumeMounts }}
+          {{- $env := fromYamlArray "[{name: NODE_NAME, valueFrom: {fieldRef: {apiVersion: v1, fieldPath: spec.nodeName}}}]" }}
+          {{- include "control-plane-exporter.containerFields" (list . $relay (dict "port" "https" "scheme" "HTTPS" "env" $env "capabilities" $keys.capabilities)) | nindent 10 }}
           volumeMounts:
-            {{- range $index, $directory := $directories }}
-            - {name: pki-{{ $index }}, mountPath: {{ quote .path }}, readOnly: true}
-            {{- range .hide }}
-            {{- $hides = true }}
-            - {name: cover, subPath: cover, mountPath: {{ printf "%s/%s" $directory.path . | clean | quote }}, readOnly: true}
-            {{- end }}
+            {{- with $keys.mounts }}{{ toYaml . | nindent 12 }}{{ end }}
+            - {name: relay-state, mountPath: /var/lib/control-plane-exporter}
+            {{- if $tls }}
+            - {name: tls, mountPath: /etc/control-plane-tls, readOnly: true}
             {{- end }}
             {{- with $relay.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
-          {{- end }}
-      {{- if or $directories $relay.extraVolumes }}
       volumes:
-        {{- range $index, $_ := $directories }}
-        - name: pki-{{ $index }}
-          hostPath: {path: {{ quote .path }}, type: Directory}
-        {{- end }}
-        {{- if $hides }}
-        # Any harmless file will do to cover a key.
-        - name: cover
-          downwardAPI:
-            items:
-              - path: cover
-                fieldRef: {fieldPath: metadata.name}
-        {{- end }}
+        {{- with $keys.volumes }}{{ toYaml . | nindent 8 }}{{ end }}
+        - {name: relay-state, emptyDir: {}}
+        {{- if $tls }}{{ include "control-plane-exporter.tlsVolume" (list . "relay") | nindent 8 }}{{ end }}
         {{- with $relay.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
-      {{- end }}
 {{- end }}

@@ -1,66 +1,103 @@
-{{- /* Takes Prometheus' relabel configs, and spells their keys as the operator does. */}}
-{{- define "control-plane-exporter.relabelings" -}}
-{{- $steps := list }}
-{{- range . }}
-{{- $step := dict }}
-{{- range $key, $value := . }}{{ $_ := set $step (camelcase $key | untitle) $value }}{{ end }}
-{{- $steps = append $steps $step }}
+{{- /* One job for each credential and each party to trust, as in deploy/examples/prometheus. */}}
+{{- define "control-plane-exporter.jobs" -}}
+{{- $stack := .Values.kubePrometheusStack }}
+{{- $token := dict "scrapeClass" $stack.scrapeClass }}
+{{- if not $stack.scrapeClass }}
+{{- $token = dict "authorization" (dict "credentials" (dict "name" (include "control-plane-exporter.scraper" .) "key" "token")) }}
 {{- end }}
-{{- toYaml $steps }}
+{{- if not (.Values.tls).enabled }}
+token:
+  queries: [auth=token, component=relay&auth=token]
+  scheme: HTTPS
+  tlsConfig: {insecureSkipVerify: true}
+  {{- toYaml $token | nindent 2 }}
+none:
+  queries: [auth=none, component=relay&auth=none]
+  tlsConfig: {insecureSkipVerify: true}
+  {{- include "control-plane-exporter.noToken" . | nindent 2 }}
+{{- with $stack.clientCertSecret }}
+client-cert:
+  queries: [auth=client-cert, component=relay&auth=client-cert]
+  tlsConfig:
+    insecureSkipVerify: true
+    {{- include "control-plane-exporter.clientCert" . | nindent 4 }}
+  {{- include "control-plane-exporter.noToken" $ | nindent 2 }}
+{{- end }}
+
+{{- else }}
+relay:
+  queries: [route=relay, component=relay]
+  scheme: HTTPS
+  tlsConfig:
+    {{- include "control-plane-exporter.verify" (list . "control-plane-relay") | nindent 4 }}
+    {{- include "control-plane-exporter.clientCert" (include "control-plane-exporter.tlsSecret" (list . "scraper")) | nindent 4 }}
+none:
+  queries: [route=direct&auth=none]
+  {{- include "control-plane-exporter.noToken" . | nindent 2 }}
+{{- with $stack.clientCertSecret }}
+client-cert:
+  queries: [route=direct&auth=client-cert]
+  tlsConfig:
+    ca:
+      secret: {name: {{ quote . }}, key: ca.crt}
+    {{- include "control-plane-exporter.clientCert" . | nindent 4 }}
+{{- end }}
+{{- if include "control-plane-exporter.sendsToken" . }}
+token:
+  queries: [route=direct&auth=token]
+  scheme: HTTPS
+  tlsConfig:
+    ca: &cluster
+      configMap: {name: kube-root-ca.crt, key: ca.crt}
+  {{- toYaml $token | nindent 2 }}
+apiserver:
+  queries: [route=apiserver]
+  scheme: HTTPS
+  tlsConfig: {ca: *cluster, serverName: kubernetes.default.svc}
+  {{- toYaml $token | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- /* The labels that the stack's own ServiceMonitors give, by which its users route alerts. */}}
+{{- define "control-plane-exporter.stackLabels" -}}
+{{- $release := .Values.kubePrometheusStack.release }}
+{{- $name := contains "kube-prometheus-stack" $release | ternary $release (printf "%s-kube-prometheus-stack" $release) }}
+- {targetLabel: namespace, replacement: kube-system}
+- {targetLabel: service, sourceLabels: [job], replacement: "{{ trunc 26 $name | trimSuffix "-" }}-$1"}
 {{- end }}
 
 {{- $stack := .Values.kubePrometheusStack }}
 {{- if $stack.enabled }}
-{{- $name := include "control-plane-exporter.name" . }}
-{{- $labels := include "control-plane-exporter.labels" (list . "exporter") }}
----
-apiVersion: monitoring.coreos.com/v1
-kind: ServiceMonitor
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
-    release: {{ quote $stack.release }}
-spec:
-  jobLabel: app.kubernetes.io/name
-  selector:
-    matchLabels: {{- $labels | nindent 6 }}
-  endpoints:
-    - port: http
-
-{{- /* One for each job of the example config. A jobName would overwrite the job that /sd gives. */}}
-{{- range (.Files.Get "generated/prometheus.yml" | fromYaml).scrape_configs }}
-{{- $auth := trimPrefix "control-plane-" .job_name }}
-{{- if and .http_sd_configs (or (ne $auth "client-cert") $stack.clientCertSecret) }}
+{{- $example := last (.Files.Get "generated/prometheus.yml" | fromYaml).scrape_configs }}
+{{- $steps := concat $example.relabel_configs (include "control-plane-exporter.stackLabels" . | fromYamlArray) (include "control-plane-exporter.everyShard" . | fromYamlArray) }}
+{{- range $job, $spec := include "control-plane-exporter.jobs" . | fromYaml }}
 ---
 apiVersion: monitoring.coreos.com/v1alpha1
 kind: ScrapeConfig
-metadata:
-  name: {{ $name }}-{{ $auth }}
-  namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- $labels | nindent 4 }}
-    release: {{ quote $stack.release }}
+{{ include "control-plane-exporter.stackMetadata" (list $ (printf "%s-%s" (include "control-plane-exporter.name" $) $job) dict) }}
+{{- /* A jobName would overwrite the job that /sd gives. */}}
 spec:
   httpSDConfigs:
-    {{- range .http_sd_configs }}
-    - url: {{ regexReplaceAllLiteral "://[^/]+" .url (printf "://%s" (include "control-plane-exporter.address" $)) | quote }}
-      refreshInterval: {{ .refresh_interval }}
+    {{- range $spec.queries }}
+    - url: {{ printf "%s/sd?%s" (include "control-plane-exporter.url" $) . | quote }}
+      refreshInterval: 15s
       followRedirects: false
+      {{- if ($.Values.tls).enabled }}
+      tlsConfig: {{- include "control-plane-exporter.verify" (list $ "control-plane-exporter") | nindent 8 }}
+      {{- end }}
     {{- end }}
-  {{- if eq $auth "token" }}
-  scheme: HTTPS
-  authorization:
-    credentials: {name: {{ $name }}-scraper, key: token}
+  {{- omit $spec "queries" | toYaml | nindent 2 }}
+  {{- with $stack.interval }}
+  scrapeInterval: {{ quote . }}
   {{- end }}
-  tlsConfig:
-    insecureSkipVerify: {{ .tls_config.insecure_skip_verify }}
-    {{- if eq $auth "client-cert" }}
-    cert:
-      secret: {name: {{ quote $stack.clientCertSecret }}, key: tls.crt}
-    keySecret: {name: {{ quote $stack.clientCertSecret }}, key: tls.key}
-    {{- end }}
-  relabelings: {{- include "control-plane-exporter.relabelings" .relabel_configs | nindent 4 }}
-  metricRelabelings: {{- include "control-plane-exporter.relabelings" .metric_relabel_configs | nindent 4 }}
-{{- end }}
+  {{- with $stack.scrapeTimeout }}
+  scrapeTimeout: {{ quote . }}
+  {{- end }}
+  {{- with $stack.sampleLimit }}
+  sampleLimit: {{ int64 . }}
+  {{- end }}
+  relabelings: {{- include "control-plane-exporter.relabelings" (concat $steps ($stack.relabelings | default list)) | nindent 4 }}
+  metricRelabelings: {{- include "control-plane-exporter.relabelings" (concat $example.metric_relabel_configs ($stack.metricRelabelings | default list)) | nindent 4 }}
 {{- end }}
 {{- end }}

@@ -12,8 +12,12 @@ spec:
             - serve
             - --web.listen-address=127.0.0.1:10290
             - --sd.file=/var/lib/control-plane-exporter/targets.json
+            - --history.file=/var/lib/control-plane-exporter/history.jsonl
+          env:
+            - {name: GOMEMLIMIT, value: 204MiB}
           resources:
             requests: {cpu: 10m, memory: 48Mi}
+            limits: {memory: 256Mi}
           securityContext:
             runAsNonRoot: true
             allowPrivilegeEscalation: false

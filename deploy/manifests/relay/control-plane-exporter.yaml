@@ -9,77 +9,135 @@ metadata:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter-relay"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    verbs: [get, list, watch]
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [etcd.k0sproject.io]
-    resources: [etcdmembers]
-    verbs: [list]
-  - nonResourceURLs: [/flagz]
-    verbs: [get]
+  - apiGroups:
+    - coordination.k8s.io
+    resources:
+    - leases
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - nodes
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - etcd.k0sproject.io
+    resources:
+    - etcdmembers
+    verbs:
+    - list
+  - nonResourceURLs:
+    - /flagz
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    - replicasets
+    - statefulsets
+    - daemonsets
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - batch
+    resources:
+    - jobs
+    verbs:
+    - get
+    - list
+    - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter-relay"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [authentication.k8s.io]
-    resources: [tokenreviews]
-    verbs: [create]
-  - apiGroups: [authorization.k8s.io]
-    resources: [subjectaccessreviews]
-    verbs: [create]
-  - nonResourceURLs: [/metrics]
-    verbs: [get]
+  - apiGroups:
+    - ""
+    resources:
+    - nodes
+    verbs:
+    - list
+    - watch
+  - nonResourceURLs:
+    - /metrics
+    verbs:
+    - get
+  - apiGroups:
+    - authentication.k8s.io
+    resources:
+    - tokenreviews
+    verbs:
+    - create
+  - apiGroups:
+    - authorization.k8s.io
+    resources:
+    - subjectaccessreviews
+    verbs:
+    - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -88,15 +146,16 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter-relay"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter-relay"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter-relay"
@@ -105,12 +164,13 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -123,12 +183,13 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "default"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -143,12 +204,13 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "kube-system"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups:
     - ""
@@ -202,66 +264,36 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: control-plane-exporter-relay
-  namespace: kube-system
-  labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
-    app.kubernetes.io/component: relay
-rules:
-  - apiGroups: [""]
-    resources: [pods]
-    verbs: [list, watch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: control-plane-exporter
-  namespace: "control-plane-exporter"
-  labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
-    app.kubernetes.io/component: exporter
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: control-plane-exporter
-subjects:
-  - kind: ServiceAccount
-    name: "control-plane-exporter"
-    namespace: "control-plane-exporter"
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: control-plane-exporter
-  namespace: "default"
-  labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
-    app.kubernetes.io/component: exporter
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: control-plane-exporter
-subjects:
-  - kind: ServiceAccount
-    name: "control-plane-exporter"
-    namespace: "control-plane-exporter"
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter-relay"
   namespace: "kube-system"
   labels:
+    app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "control-plane-exporter"
+  namespace: "control-plane-exporter"
+  labels:
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: control-plane-exporter
+  name: "control-plane-exporter"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter"
@@ -270,16 +302,55 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: control-plane-exporter-relay
-  namespace: kube-system
+  name: "control-plane-exporter"
+  namespace: "default"
   labels:
+    app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
-    app.kubernetes.io/component: relay
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter"
+subjects:
+  - kind: ServiceAccount
+    name: "control-plane-exporter"
+    namespace: "control-plane-exporter"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "control-plane-exporter"
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: "control-plane-exporter"
+subjects:
+  - kind: ServiceAccount
+    name: "control-plane-exporter"
+    namespace: "control-plane-exporter"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "control-plane-exporter-relay"
+  namespace: "kube-system"
+  labels:
+    app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: "control-plane-exporter-relay"
 subjects:
   - kind: ServiceAccount
     name: "control-plane-exporter-relay"
@@ -288,13 +359,15 @@ subjects:
 apiVersion: v1
 kind: Service
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 spec:
+  type: ClusterIP
   selector:
     app.kubernetes.io/name: control-plane-exporter
     app.kubernetes.io/instance: "control-plane-exporter"
@@ -307,12 +380,13 @@ spec:
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
-  name: control-plane-exporter-relay
+  name: "control-plane-exporter-relay"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: relay
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 spec:
   selector:
     matchLabels:
@@ -322,11 +396,12 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/instance: "control-plane-exporter"
         app.kubernetes.io/component: relay
+        app.kubernetes.io/instance: control-plane-exporter
+        app.kubernetes.io/name: control-plane-exporter
+        app.kubernetes.io/version: 0.1.0
     spec:
-      serviceAccountName: control-plane-exporter-relay
+      serviceAccountName: "control-plane-exporter-relay"
       hostNetwork: true
       tolerations:
       - operator: Exists
@@ -341,51 +416,70 @@ spec:
               - matchExpressions:
                   - {key: node-role.kubernetes.io/etcd, operator: Exists}
       securityContext:
+        runAsGroup: 65532
         runAsNonRoot: true
         runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
       containers:
         - name: relay
-          image: "control-plane-exporter:0.1.0"
-          imagePullPolicy: IfNotPresent
           args:
             - relay
             - --web.listen-address=:10291
-          env:
-            - name: NODE_NAME
-              valueFrom:
-                fieldRef: {fieldPath: spec.nodeName}
+            - --relay.state-file=/var/lib/control-plane-exporter/relay.json
           ports:
             - name: https
               containerPort: 10291
-          livenessProbe:
-            httpGet: {path: /-/healthy, port: https, scheme: HTTPS}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /-/ready, port: https, scheme: HTTPS}
-            periodSeconds: 5
-            timeoutSeconds: 5
+          image: "control-plane-exporter:0.1.0"
+          imagePullPolicy: IfNotPresent
+          env:
+            - name: NODE_NAME
+              valueFrom:
+                fieldRef:
+                  apiVersion: v1
+                  fieldPath: spec.nodeName
+            - name: GOMEMLIMIT
+              value: 102MiB
           resources:
+            limits:
+              memory: 128Mi
             requests:
               cpu: 10m
               memory: 32Mi
+          livenessProbe:
+            httpGet:
+              path: /-/healthy
+              port: https
+              scheme: HTTPS
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet:
+              path: /-/ready
+              port: https
+              scheme: HTTPS
+            periodSeconds: 5
+            timeoutSeconds: 5
           securityContext:
             allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+          volumeMounts:
+            - {name: relay-state, mountPath: /var/lib/control-plane-exporter}
+      volumes:
+        - {name: relay-state, emptyDir: {}}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: control-plane-exporter
+  name: "control-plane-exporter"
   namespace: "control-plane-exporter"
   labels:
-    app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/instance: "control-plane-exporter"
     app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 1
   selector:
@@ -399,6 +493,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
+        app.kubernetes.io/version: 0.1.0
     spec:
       serviceAccountName: "control-plane-exporter"
       tolerations:
@@ -423,40 +518,52 @@ spec:
                     app.kubernetes.io/instance: "control-plane-exporter"
                     app.kubernetes.io/component: exporter
       securityContext:
+        runAsGroup: 65532
         runAsNonRoot: true
         runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
       containers:
         - name: exporter
-          image: "control-plane-exporter:0.1.0"
-          imagePullPolicy: IfNotPresent
           args:
             - serve
             - --sd.file=/var/lib/control-plane-exporter/targets.json
+            - --history.file=/var/lib/control-plane-exporter/history.jsonl
           ports:
             - name: http
               containerPort: 10290
-          livenessProbe:
-            httpGet: {path: /-/healthy, port: http}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /-/ready, port: http}
-            periodSeconds: 5
-            timeoutSeconds: 5
+          image: "control-plane-exporter:0.1.0"
+          imagePullPolicy: IfNotPresent
+          env:
+            - name: GOMEMLIMIT
+              value: 204MiB
           resources:
+            limits:
+              memory: 256Mi
             requests:
               cpu: 10m
               memory: 48Mi
+          livenessProbe:
+            httpGet:
+              path: /-/healthy
+              port: http
+              scheme: HTTP
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet:
+              path: /-/ready
+              port: http
+              scheme: HTTP
+            periodSeconds: 5
+            timeoutSeconds: 5
           securityContext:
             allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
           volumeMounts:
-            - name: state
-              mountPath: /var/lib/control-plane-exporter
+            - {name: state, mountPath: /var/lib/control-plane-exporter}
       volumes:
         - name: state
           emptyDir: {}

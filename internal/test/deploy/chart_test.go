@@ -29,10 +29,23 @@ func TestDefaultInstall(t *testing.T) {
 	equal(t, "the Service's port", named[*corev1.Service](t, objects, release).Spec.Ports[0].Port, 10290)
 	for right := range rights(objects) {
 		if !slices.Contains([]string{"get", "list", "watch"}, right.Verb) || right.Resource == "secrets" ||
-			(right.Resource == "configmaps" && right.Name == "") || (right.Resource == "pods" && right.Namespace == "") {
+			(right.Resource == "configmaps" && right.Name == "") {
 			t.Errorf("too wide a right: %+v", right)
 		}
 	}
+}
+
+func TestOperatorsCanBeTurnedOff(t *testing.T) {
+	objects := render(t, "--set=operators.enabled=false")
+	equal(t, "flag", slices.Contains(exporterPod(t, objects).Spec.Containers[0].Args, "--no-operators"), true)
+	kept, taken := rights(objects), map[string]bool{}
+	for right := range rights(render(t)) {
+		if !kept[right] {
+			taken[right.Namespace+"/"+right.Resource] = true
+		}
+	}
+	equal(t, "rights taken away", slices.Sorted(maps.Keys(taken)),
+		[]string{"/daemonsets", "/deployments", "/jobs", "/pods", "/replicasets", "/statefulsets"})
 }
 
 func TestPodsAreLockedDown(t *testing.T) {
@@ -47,7 +60,8 @@ func TestPodsAreLockedDown(t *testing.T) {
 			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 		})
 	}
-	equal(t, "the relay's volumes", relayPod(t, objects).Spec.Volumes, nil)
+	equal(t, "the relay's volumes", relayPod(t, objects).Spec.Volumes,
+		[]corev1.Volume{{Name: "relay-state", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}})
 }
 
 func TestSelectorsTellThePodsApart(t *testing.T) {
@@ -92,53 +106,30 @@ func TestValuesReachThePods(t *testing.T) {
 
 func TestBadValuesAreRefused(t *testing.T) {
 	for value, want := range map[string]string{
-		"replicaCount=2":                            "replicaCount",
-		"relay.enable=true":                         "enable",
-		"relay.etcdCerts.enabled=true":              "also set relay.enabled=true",
-		"relay.etcdCerts.preset=minikube":           "kubespray",
-		"relay.etcdCerts.directories[0].path=/":     "directories",
-		"config.elections.expect={shop-lock}":       "expect",
-		"config.elections.legacy_namespaces={ci-*}": "legacy_namespaces",
-		"config.autoscaler.status_configmap=status": "status_configmap",
+		"replicaCount=2":                                                              "replicaCount",
+		"relay.enable=true":                                                           "enable",
+		"relay.etcdCerts.enabled=true":                                                "also set relay.enabled=true",
+		"relay.etcdCerts.preset=minikube":                                             "kubespray",
+		"relay.etcdCerts.directories[0].path=/":                                       "directories",
+		"config.elections.expect={shop-lock}":                                         "expect",
+		"config.elections.legacy_namespaces={ci-*}":                                   "legacy_namespaces",
+		"config.autoscaler.status_configmap=status":                                   "status_configmap",
+		"config.elections.exlude={a}":                                                 "exlude",
+		"config.election.exclude={a}":                                                 "election",
+		"config.targets[0].static_configs[0].target={a}":                              "target",
+		"config.relays[0].tls_config.ca_fil=a":                                        "ca_fil",
+		"config.elections.max_locks=many":                                             "max_locks",
+		"tls.enabled=true":                                                            "tls.certManager.issuerRef",
+		"persistence.enabled=true,replicas=2":                                         "replicas=1",
+		"securityContext.fsGroup=1":                                                   "podSecurityContext",
+		"datadog.enabled=true,datadog.externalEtcd={192.0.2.21:2379}":                 "relay.enabled=true",
+		"kubePrometheusStack.enabled=true,kubePrometheusStack.alerts.NoLeader.for=1m": "ControlPlaneNoLeader",
 	} {
 		if _, err := template(t, "--set="+value); err == nil {
 			t.Errorf("%s was accepted", value)
 		} else if _, message, _ := strings.Cut(err.Error(), "\n"); !strings.Contains(message, want) {
 			t.Errorf("the error does not say %q: %v", want, err)
 		}
-	}
-}
-
-func TestEtcdKeyMounts(t *testing.T) {
-	override := []corev1.Capability{"DAC_OVERRIDE"}
-	for _, c := range []struct {
-		value, directory string
-		hidden           []string
-		capabilities     []corev1.Capability
-	}{
-		{value: "enabled=true", directory: "/etc/kubernetes/pki", hidden: []string{
-			"ca.key", "sa.key", "apiserver.key", "apiserver-kubelet-client.key", "front-proxy-ca.key", "front-proxy-client.key",
-		}},
-		{value: "preset=kubespray", directory: "/etc/ssl/etcd/ssl", capabilities: override},
-		{value: "preset=kops", directory: "/srv/kubernetes/kube-apiserver"},
-		{value: "preset=k3s", directory: "/var/lib/rancher/k3s/server/tls/etcd"},
-		{value: "preset=rke2", directory: "/var/lib/rancher/rke2/server/tls/etcd"},
-		{value: "preset=talos", directory: "/system/secrets/kubernetes/kube-apiserver", capabilities: override},
-		{value: "directories[0].path=/own keys", directory: "/own keys"},
-	} {
-		t.Run(c.value, func(t *testing.T) {
-			pod := relayPod(t, render(t, withRelay, withKeys, "--set=relay.etcdCerts."+c.value)).Spec
-			container := pod.Containers[0]
-			mounts := []corev1.VolumeMount{{Name: "pki-0", MountPath: c.directory, ReadOnly: true}}
-			for _, name := range c.hidden {
-				mounts = append(mounts, corev1.VolumeMount{Name: "cover", SubPath: "cover", MountPath: c.directory + "/" + name, ReadOnly: true})
-			}
-			equal(t, "mounts", container.VolumeMounts, mounts)
-			equal(t, "host path", pod.Volumes[0].HostPath, &corev1.HostPathVolumeSource{Path: c.directory, Type: new(corev1.HostPathDirectory)})
-			equal(t, "flag", container.Args[len(container.Args)-1], "--relay.pki-dir="+c.directory)
-			equal(t, "user", pod.SecurityContext.RunAsUser, new(int64(0)))
-			equal(t, "capabilities", container.SecurityContext.Capabilities.Add, c.capabilities)
-		})
 	}
 }
 

@@ -3,7 +3,6 @@
 package deploy
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,15 +10,15 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,164 +29,144 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
-const namespacePath = "/api/v1/namespaces/" + release
+// rollout is how long a real cluster may take to start, replace or remove pods.
+const rollout = 3 * time.Minute
 
-// TestCluster installs the chart on the cluster of $KUBECONFIG and scrapes it with the shipped config.
-func TestCluster(t *testing.T) {
-	kubeconfig, image := os.Getenv("KUBECONFIG"), os.Getenv("IMAGE")
-	colon := strings.LastIndex(image, ":")
-	if kubeconfig == "" || colon <= strings.LastIndex(image, "/") {
+// cluster is the real cluster of $KUBECONFIG, seen through one API server.
+type cluster struct {
+	t          *testing.T
+	kubeconfig string
+	client     *rest.RESTClient
+	nodes      []corev1.Node // of the control plane
+}
+
+// connect also makes the release's namespace, which lasts until the test ends.
+func connect(t *testing.T) cluster {
+	t.Helper()
+	if os.Getenv("KUBECONFIG") == "" || !strings.Contains(filepath.Base(os.Getenv("IMAGE")), ":") {
 		t.Fatal("name a test cluster and an image that it can run: make test-cluster KUBECONFIG=FILE IMAGE=NAME:TAG")
 	}
-	c := connect(t, kubeconfig)
-	want, etcdIsPods := c.expectedTargets()
-	staticPods, secrets := c.staticPods(), c.secrets()
-
+	c := cluster{t: t}.using(os.Getenv("KUBECONFIG"))
+	var nodes corev1.NodeList
+	c.get("/api/v1/nodes?labelSelector=node-role.kubernetes.io/control-plane", &nodes)
+	if c.nodes = nodes.Items; len(c.nodes) == 0 {
+		t.Fatal("the cluster shows no control-plane Node, so there is nothing to relay")
+	}
 	c.create("/api/v1/namespaces", &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: release, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "privileged"},
 	}})
-	args := []string{
-		"install", release, "deploy/chart", "--kubeconfig=" + kubeconfig, "--wait", "--timeout=3m", withRelay,
-		fmt.Sprint("--set=relay.etcdCerts.enabled=", !etcdIsPods),
-		"--set-string=image.repository=" + image[:colon] + ",image.tag=" + image[colon+1:],
+	return c
+}
+
+func (c cluster) using(kubeconfig string) cluster {
+	c.t.Helper()
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	lab.Must(c.t, err)
+	config.NegotiatedSerializer = serializer.NewCodecFactory(runtime.NewScheme()).WithoutConversion()
+	config.Timeout, config.QPS = 20*time.Second, -1
+	c.kubeconfig = kubeconfig
+	c.client, err = rest.UnversionedRESTClientFor(config)
+	lab.Must(c.t, err)
+	return c
+}
+
+// in returns the cluster for a subtest.
+func (c cluster) in(t *testing.T) cluster {
+	c.t = t
+	return c
+}
+
+// via returns the cluster as seen through a node's own API server.
+func (c cluster) via(node string) cluster {
+	c.t.Helper()
+	config, err := clientcmd.LoadFromFile(c.kubeconfig)
+	lab.Must(c.t, err)
+	lab.Must(c.t, clientcmd.ResolveLocalPaths(config))
+	server := config.Clusters[config.Contexts[config.CurrentContext].Cluster]
+	address, err := url.Parse(server.Server)
+	lab.Must(c.t, err)
+	server.Server = "https://" + net.JoinHostPort(c.address(node), cmp.Or(address.Port(), "443"))
+	path := filepath.Join(c.t.TempDir(), "kubeconfig")
+	lab.Must(c.t, clientcmd.WriteToFile(*config, path))
+	return c.using(path)
+}
+
+func (c cluster) address(node string) string {
+	c.t.Helper()
+	for _, n := range c.nodes {
+		for _, address := range n.Status.Addresses {
+			if n.Name == node && address.Type == corev1.NodeInternalIP {
+				return address.Address
+			}
+		}
 	}
-	if values := os.Getenv("VALUES"); values != "" {
-		args = append(args, "--values="+values)
-	}
-	t.Cleanup(func() {
-		if t.Failed() {
+	c.t.Fatalf("no control-plane Node %s has an internal address", node)
+	return ""
+}
+
+// install installs the chart with the relay until the test ends, and waits for its pods.
+// It mounts etcd's key only where etcd is no pod. With $UPGRADE_FROM, it upgrades from that chart.
+func (c cluster) install(flags ...string) {
+	c.t.Helper()
+	c.t.Cleanup(func() {
+		if c.t.Failed() {
 			c.logPods()
 		}
-		_, err := helm(t, "uninstall", release, "--kubeconfig="+kubeconfig, "--ignore-not-found")
-		lab.Must(t, err)
+		_, err := helm(c.t, "uninstall", release, "--kubeconfig="+c.kubeconfig, "--ignore-not-found")
+		lab.Must(c.t, err)
 	})
-	_, err := helm(t, args...)
-	lab.Must(t, err)
+	image := os.Getenv("IMAGE")
+	colon := strings.LastIndex(image, ":")
+	_, etcdIsPods := c.expectedTargets()
+	values := []string{
+		withRelay, fmt.Sprint("--set=relay.etcdCerts.enabled=", !etcdIsPods),
+		"--set-string=image.repository=" + image[:colon] + ",image.tag=" + image[colon+1:],
+	}
+	if file := os.Getenv("VALUES"); file != "" {
+		values = append(values, "--values="+file)
+	}
+	if chart := os.Getenv("UPGRADE_FROM"); chart != "" {
+		c.upgrade(chart, values...)
+	}
+	c.upgrade("deploy/chart", slices.Concat(values, flags)...)
+}
 
+func (c cluster) upgrade(chart string, flags ...string) {
+	c.t.Helper()
+	args := []string{"upgrade", "--install", release, chart, "--kubeconfig=" + c.kubeconfig, "--wait", "--timeout=" + rollout.String()}
+	_, err := helm(c.t, append(args, flags...)...)
+	lab.Must(c.t, err)
+}
+
+// readExporter gets a path and query from the exporter, through the API server's proxy.
+func (c cluster) readExporter(uri string) ([]byte, error) {
+	var service corev1.Service
+	body, err := c.client.Get().AbsPath(namespacePath, "services", release).DoRaw(context.Background())
+	if err = cmp.Or(err, json.Unmarshal(body, &service)); err != nil {
+		return nil, err
+	}
+	scheme := cmp.Or(service.Spec.Ports[0].AppProtocol, new("http"))
+	return c.client.Get().RequestURI(fmt.Sprintf("%s/services/%s:%s:http/proxy%s", namespacePath, *scheme, release, uri)).DoRaw(context.Background())
+}
+
+// waitMetrics waits for a scrape of the exporter that passes Samples.Has, and returns it.
+func (c cluster) waitMetrics(lines ...string) (samples lab.Samples) {
+	c.t.Helper()
+	lab.WaitFor(c.t, rollout, "the exporter's metrics", func() error {
+		scrape, err := c.readExporter("/metrics")
+		if err == nil {
+			samples, err = lab.ParseMetrics(string(scrape))
+		}
+		return cmp.Or(err, samples.Has(lines...))
+	})
+	return samples
+}
+
+// exporterAddress is the Service's, which only the cluster's own hosts reach.
+func (c cluster) exporterAddress() string {
 	var service corev1.Service
 	c.get(namespacePath+"/services/"+release, &service)
-	l := lab.New(t)
-	prometheus := l.StartPrometheus(lab.PrometheusOptions{
-		Config: l.ExampleConfig(net.JoinHostPort(service.Spec.ClusterIP, "10290"), c.metricsToken(), "15s"),
-	})
-	var up lab.Samples
-	lab.WaitFor(t, 3*time.Minute, "every target to be up", func() (err error) {
-		if up, err = prometheus.Query(`up{job=~"kube-.*"}`); err != nil {
-			return err
-		}
-		got := map[string]int{}
-		for _, sample := range up {
-			if sample.Value != 1 {
-				return fmt.Errorf("%v is down", sample.Labels)
-			}
-			got[sample.Labels["job"]]++
-		}
-		for job, count := range want {
-			if got[job] != count {
-				return fmt.Errorf("up: %v, but the cluster has %v", got, want)
-			}
-		}
-		return nil
-	})
-	for _, target := range prometheus.WaitQuery(t, "control_plane_target_info") {
-		t.Logf("%s %s by route %s", target.Labels["target_job"], target.Labels["target_instance"], target.Labels["route"])
-	}
-	t.Logf("%[1]d of %[1]d targets are up", len(up))
-
-	// Each target must be the member that it is named for, and the leaders must be those that say so themselves.
-	prometheus.WaitQuery(t, fmt.Sprintf(`count(count by (server_id) (etcd_server_id{job="kube-etcd"})) == %d`, want["kube-etcd"]))
-	prometheus.WaitQuery(t, `count(leader_election_master_status == 1 and on (instance)
-		label_replace(control_plane_leader_info{component=~"kube-(scheduler|controller-manager)"}, "instance", "$1", "holder_instance", "(.*)")) == 2`)
-
-	equal(t, "static pods", c.staticPods(), staticPods)
-	for name, secret := range c.secrets() {
-		for key, value := range secret.Data {
-			if bytes.Contains(value, []byte("PRIVATE KEY")) && !bytes.Equal(value, secrets[name].Data[key]) {
-				t.Errorf("Secret %s has gained a private key", name)
-			}
-		}
-	}
-}
-
-type cluster struct {
-	t      *testing.T
-	client *rest.RESTClient
-}
-
-func connect(t *testing.T, kubeconfig string) cluster {
-	t.Helper()
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
-	lab.Must(t, err)
-	config.NegotiatedSerializer = serializer.NewCodecFactory(runtime.NewScheme()).WithoutConversion()
-	config.Timeout = time.Minute
-	client, err := rest.UnversionedRESTClientFor(config)
-	lab.Must(t, err)
-	return cluster{t, client}
-}
-
-// expectedTargets counts what there is to scrape, without asking the exporter.
-func (c cluster) expectedTargets() (count map[string]int, etcdIsPods bool) {
-	var nodes corev1.NodeList
-	c.get("/api/v1/nodes?labelSelector=node-role.kubernetes.io/control-plane", &nodes)
-	if len(nodes.Items) == 0 {
-		c.t.Fatal("the cluster shows no control-plane Node, so there is nothing to relay")
-	}
-	var pods corev1.PodList
-	c.get("/api/v1/namespaces/kube-system/pods?labelSelector=component", &pods)
-	members, servers := 0, 0
-	for _, pod := range pods.Items {
-		if pod.Labels["component"] == "etcd" {
-			members++
-		}
-		for _, arg := range slices.Concat(pod.Spec.Containers[0].Command, pod.Spec.Containers[0].Args) {
-			if strings.HasPrefix(arg, "--etcd-servers=") && !strings.Contains(arg, "127.0.0.1") {
-				servers = strings.Count(arg, ",") + 1
-			}
-		}
-	}
-	n := len(nodes.Items)
-	return map[string]int{"kube-scheduler": n, "kube-controller-manager": n, "kube-etcd": cmp.Or(members, servers, n)}, members > 0
-}
-
-// staticPods returns the hash of each static pod's manifest.
-func (c cluster) staticPods() map[string]string {
-	var pods corev1.PodList
-	c.get("/api/v1/namespaces/kube-system/pods", &pods)
-	hashes := map[string]string{}
-	for _, pod := range pods.Items {
-		if hash, ok := pod.Annotations[corev1.MirrorPodAnnotationKey]; ok {
-			hashes[pod.Name] = hash
-		}
-	}
-	return hashes
-}
-
-func (c cluster) secrets() map[string]corev1.Secret {
-	var list corev1.SecretList
-	c.get("/api/v1/secrets", &list)
-	secrets := map[string]corev1.Secret{}
-	for _, secret := range list.Items {
-		secrets[secret.Namespace+"/"+secret.Name] = secret
-	}
-	return secrets
-}
-
-// metricsToken returns a token that can get /metrics and nothing else.
-func (c cluster) metricsToken() string {
-	const rbac = "/apis/rbac.authorization.k8s.io/v1/"
-	meta := metav1.ObjectMeta{Name: release + "-test"}
-	c.create(namespacePath+"/serviceaccounts", &corev1.ServiceAccount{ObjectMeta: meta})
-	c.create(rbac+"clusterroles", &rbacv1.ClusterRole{
-		ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}}},
-	})
-	c.create(rbac+"clusterrolebindings", &rbacv1.ClusterRoleBinding{
-		ObjectMeta: meta,
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name},
-		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: release, Name: meta.Name}},
-	})
-	var request authenticationv1.TokenRequest
-	lab.Must(c.t, json.Unmarshal(c.do(http.MethodPost, namespacePath+"/serviceaccounts/"+meta.Name+"/token", []byte("{}")), &request))
-	return request.Status.Token
+	return net.JoinHostPort(service.Spec.ClusterIP, fmt.Sprint(service.Spec.Ports[0].Port))
 }
 
 func (c cluster) logPods() {
@@ -208,7 +187,7 @@ func (c cluster) create(collection string, object metav1.Object) {
 	path := collection + "/" + object.GetName()
 	c.t.Cleanup(func() {
 		c.do(http.MethodDelete, path, nil)
-		lab.WaitFor(c.t, 3*time.Minute, path+" to go", func() error {
+		lab.WaitFor(c.t, rollout, path+" to go", func() error {
 			if _, err := c.client.Get().AbsPath(path).DoRaw(context.Background()); !apierrors.IsNotFound(err) {
 				return cmp.Or(err, errors.New("it is still there"))
 			}

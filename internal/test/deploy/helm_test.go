@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,9 +17,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -29,6 +33,9 @@ const (
 	// release names the release, its namespace, and most of its objects.
 	release   = "control-plane-exporter"
 	relayName = release + "-relay"
+
+	namespacePath  = "/api/v1/namespaces/" + release
+	serviceAddress = release + "." + release + ".svc:10290"
 
 	withRelay = "--set=relay.enabled=true"
 	withKeys  = "--set=relay.etcdCerts.enabled=true"
@@ -60,13 +67,21 @@ func render(t *testing.T, flags ...string) []runtime.Object {
 	return decode(t, manifests)
 }
 
+func withValues(t *testing.T, values string) (flag string) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "values.yaml")
+	lab.Replace(t, file, values)
+	return "--values=" + file
+}
+
 // decode refuses unknown kinds, and fields that are unknown, repeated or of the wrong type.
 func decode(t *testing.T, manifests string) []runtime.Object {
 	t.Helper()
 	scheme := runtime.NewScheme()
 	kinds := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, rbacv1.AddToScheme,
-		networkingv1.AddToScheme, monitoringv1.AddToScheme, monitoringv1alpha1.AddToScheme)
+		networkingv1.AddToScheme, policyv1.AddToScheme, monitoringv1.AddToScheme, monitoringv1alpha1.AddToScheme)
 	lab.Must(t, kinds.AddToScheme(scheme))
+	scheme.AddKnownTypeWithName(schema.GroupVersionKind{Group: "cert-manager.io", Version: "v1", Kind: "Certificate"}, &unstructured.Unstructured{})
 	decoder := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
 
 	var objects []runtime.Object

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,7 +19,8 @@ import (
 
 func TestInstallOnARealAPIServer(t *testing.T) {
 	t.Parallel()
-	api := lab.New(t).StartAPI()
+	l := lab.New(t)
+	api := l.StartAPI()
 
 	// admit asks whether a pod may run in the release's namespace.
 	admit := func(t *testing.T, template corev1.PodTemplateSpec) error {
@@ -54,6 +57,48 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 		lab.Must(t, err)
 	})
 
+	t.Run("an upgrade can add a volume and TLS", func(t *testing.T) {
+		kubeconfig := "--kubeconfig=" + api.Kubeconfig
+		for _, flags := range [][]string{{withRelay}, {withRelay, withTLS, "--set=persistence.enabled=true,podDisruptionBudget.maxUnavailable=1"}} {
+			_, err := helm(t, append([]string{"upgrade", "--install", release, "deploy/chart", kubeconfig}, flags...)...)
+			lab.Must(t, err)
+		}
+		_, err := helm(t, "uninstall", release, kubeconfig)
+		lab.Must(t, err)
+	})
+
+	t.Run("a new scraperGeneration ends the old token for good", func(t *testing.T) {
+		startTokenController(l.For(t), api.For(t))
+		// This API server has none of the operator's kinds, so Helm gets a chart without them.
+		chart := copyChart(t)
+		for _, file := range []string{"servicemonitor.yaml", "stack-scrape.yaml", "stack-rules.yaml"} {
+			lab.Must(t, os.Remove(filepath.Join(chart, "templates", file)))
+		}
+		install := func(generation string) (scrape func() error) {
+			flags := []string{withStack, "--set=kubePrometheusStack.scraperGeneration=" + generation}
+			_, err := helm(t, append([]string{"upgrade", "--install", release, chart, "--kubeconfig=" + api.Kubeconfig}, flags...)...)
+			lab.Must(t, err)
+			path := namespacePath + "/secrets/" + scrapeConfig(t, render(t, flags...), "token").Authorization.Credentials.Name
+			var client lab.Client
+			lab.Wait(t, "the token to work", func() error {
+				var secret corev1.Secret
+				api.For(t).Get(path, &secret)
+				client = lab.Client{TLS: l.CA.TLSConfig(), Token: string(secret.Data["token"])}
+				return client.Answers(api.URL + "/metrics")()
+			})
+			return client.Answers(api.URL + "/metrics")
+		}
+		leaked := install("0")
+		install("1")
+		install("0") // as a rollback does
+		lab.Wait(t, "the old token to be refused", func() error {
+			if err := leaked(); !lab.HasStatus(err, http.StatusUnauthorized) {
+				return errors.Join(errors.New("it is not unauthorized"), err)
+			}
+			return nil
+		})
+	})
+
 	t.Run("only the relay needs more than Pod Security's restricted", func(t *testing.T) {
 		objects := render(t, withRelay, withKeys)
 		lab.Must(t, admit(t, relayPod(t, objects)))
@@ -87,6 +132,15 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 		equal(t, "rights", rights(objects), want)
 		equal(t, "accounts", all[*corev1.ServiceAccount](objects), nil)
 	})
+}
+
+// startTokenController starts a controller-manager that fills in service accounts' token Secrets.
+func startTokenController(l *lab.Lab, api *lab.APIServer) {
+	for _, flag := range api.Args {
+		if key, ok := strings.CutPrefix(flag, "--service-account-signing-key-file="); ok {
+			api.StartControllerManager(l.Host(2), "--controllers=serviceaccount,serviceaccount-token", "--service-account-private-key-file="+key)
+		}
+	}
 }
 
 const prometheusSet = `{"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "prometheus"},

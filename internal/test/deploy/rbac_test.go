@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,49 +17,26 @@ import (
 // The audit log must show each right in use, verb by verb and name by name, and nothing forbidden.
 func TestRBAC(t *testing.T) {
 	t.Parallel()
-	l := lab.New(t)
-	auditLog := filepath.Join(l.Dir, "audit.log")
-	api := l.StartAPI("--audit-log-path="+auditLog, "--audit-policy-file="+l.WriteFile("policy.yaml", auditPolicy))
-	api.AddNode(l.Host(1))
-	api.AddMirrorPod(api.StartScheduler(l.Host(1), "--bind-address=127.0.0.1", fmt.Sprint("--secure-port=", lab.FreePort(t))))
+	dir := t.TempDir()
+	auditLog, policy := filepath.Join(dir, "audit.log"), filepath.Join(dir, "policy.yaml")
+	lab.Replace(t, policy, auditPolicy)
+	k := startControlPlane(t, "--audit-log-path="+auditLog, "--audit-policy-file="+policy)
+	api := k.api
 	createLocks(api)
 
-	manifests, err := template(t, withRelay,
+	manifests, err := template(t, withRelay, "--set=operators.enabled=false",
 		"--set=config.elections.legacy_namespaces={operators}",
 		"--set=config.elections.expect={shop/shop-lock}",
 		"--set=config.autoscaler.status_configmap=scaling/status")
 	lab.Must(t, err)
 	api.Create(manifests)
-	objects := decode(t, manifests)
-
-	// start runs a pod's container as a process, with its mounts in the lab's folder.
-	start := func(pod corev1.PodTemplateSpec, addr string) {
-		container := pod.Spec.Containers[0]
-		mounts := strings.NewReplacer(
-			"/var/lib/control-plane-exporter", l.Dir,
-			"/etc/control-plane-exporter/config.yaml", l.WriteFile("config.yaml", named[*corev1.ConfigMap](t, objects, release).Data["config.yaml"]))
-		var args []string
-		for _, arg := range container.Args {
-			if !strings.HasPrefix(arg, "--web.listen-address") {
-				args = append(args, mounts.Replace(arg))
-			}
-		}
-		if container.Name == "exporter" {
-			args = append(args, "--relay.namespace="+release) // only a pod knows its own
-		}
-		kubeconfig := l.TokenKubeconfig(api.URL, l.WriteFile("token", api.Token(release, pod.Spec.ServiceAccountName)))
-		l.Start(lab.Command{Path: lab.Binary(t), Env: []string{"NODE_NAME=cp1"},
-			Args: append(args, "--kubeconfig="+kubeconfig, "--web.listen-address="+addr)})
-	}
-	exporterAddr, relayAddr := l.FreeAddr(), l.Host(1).Addr(10291)
-	start(exporterPod(t, objects), exporterAddr)
-	start(relayPod(t, objects), relayAddr)
+	k.objects = decode(t, manifests)
+	_, relayAddr, _ := k.startPods()
 
 	scraper := lab.Client{Token: api.MetricsToken(), TLS: lab.AnyServer()}
-	lab.Wait(t, "the exporter to be ready", lab.Client{}.Answers("http://"+exporterAddr+"/-/ready"))
 	lab.Wait(t, "the scheduler's metrics through the relay", scraper.Answers("https://"+relayAddr+"/metrics/kube-scheduler"))
 
-	unused := rights(objects)
+	unused := rights(k.objects)
 	// The scheduler checked this one, in the scrape above.
 	delete(unused, right{Account: relayName, Verb: "get", Path: "/metrics"})
 	// The lab has no k0s.

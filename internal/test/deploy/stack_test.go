@@ -1,15 +1,21 @@
 package deploy
 
 import (
+	"fmt"
 	"maps"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
 	monitoringv1alpha1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
@@ -23,54 +29,136 @@ type relabeling struct {
 	SourceLabels []monitoringv1.LabelName `json:"source_labels"`
 	Regex        string                   `json:"regex"`
 	TargetLabel  string                   `json:"target_label"`
+	Replacement  *string                  `json:"replacement"`
 }
 
 func respell(steps []monitoringv1.RelabelConfig) (respelled []relabeling) {
 	for _, step := range steps {
-		respelled = append(respelled, relabeling{step.Action, step.SourceLabels, step.Regex, step.TargetLabel})
+		respelled = append(respelled, relabeling{step.Action, step.SourceLabels, step.Regex, step.TargetLabel, step.Replacement})
 	}
 	return respelled
 }
 
-func TestScrapeConfigsFollowThePrometheusExample(t *testing.T) {
-	var example struct {
-		Jobs []struct {
-			Name              string                 `json:"job_name"`
-			SD                []struct{ URL string } `json:"http_sd_configs"`
-			Relabelings       []relabeling           `json:"relabel_configs"`
-			MetricRelabelings []relabeling           `json:"metric_relabel_configs"`
-		} `json:"scrape_configs"`
+func scrapeConfigs(objects []runtime.Object) []*monitoringv1alpha1.ScrapeConfig {
+	return all[*monitoringv1alpha1.ScrapeConfig](objects)
+}
+
+func scrapeConfig(t *testing.T, objects []runtime.Object, job string) monitoringv1alpha1.ScrapeConfigSpec {
+	t.Helper()
+	return named[*monitoringv1alpha1.ScrapeConfig](t, objects, release+"-"+job).Spec
+}
+
+func TestScrapeConfigsFollowThePrometheusExamples(t *testing.T) {
+	for file, flag := range map[string]string{
+		"prometheus.yml":     "--set=kubePrometheusStack.clientCertSecret=etcd-client",
+		"prometheus-tls.yml": withTLS,
+	} {
+		var example struct {
+			Jobs []struct {
+				Name              string                 `json:"job_name"`
+				SD                []struct{ URL string } `json:"http_sd_configs"`
+				Relabelings       []relabeling           `json:"relabel_configs"`
+				MetricRelabelings []relabeling           `json:"metric_relabel_configs"`
+			} `json:"scrape_configs"`
+		}
+		lab.Must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/prometheus/"+file)), &example))
+		objects := render(t, withStack, "--namespace=other", flag)
+		equal(t, file+": jobs", len(scrapeConfigs(objects)), len(example.Jobs[1:]))
+		for _, job := range example.Jobs[1:] {
+			t.Run(file+"/"+job.Name, func(t *testing.T) {
+				spec := scrapeConfig(t, objects, strings.TrimPrefix(job.Name, "control-plane-"))
+				equal(t, "jobName, which would replace the stack's job names", spec.JobName, nil)
+				equal(t, "relabelings", respell(spec.RelabelConfigs)[:len(job.Relabelings)], job.Relabelings)
+				equal(t, "metric relabelings", respell(spec.MetricRelabelConfigs), job.MetricRelabelings)
+
+				var got, want []string
+				for _, sd := range spec.HTTPSDConfigs {
+					got = append(got, string(sd.URL))
+				}
+				for _, sd := range job.SD {
+					want = append(want, strings.Replace(sd.URL, "."+release+".svc", ".other.svc", 1))
+				}
+				equal(t, "URLs", got, want)
+				lab.Must(t, spec.TLSConfig.Validate())
+				lab.Must(t, spec.Authorization.Validate())
+			})
+		}
 	}
-	lab.Must(t, yaml.Unmarshal([]byte(lab.ReadFile(t, "deploy/examples/prometheus/prometheus.yml")), &example))
-	equal(t, "jobs in the example", len(example.Jobs), 4)
+}
 
-	objects := render(t, withStack, "--namespace=other", "--set=kubePrometheusStack.clientCertSecret=etcd-client")
-	for _, job := range example.Jobs[1:] {
-		auth := strings.TrimPrefix(job.Name, "control-plane-")
-		t.Run(auth, func(t *testing.T) {
-			config := named[*monitoringv1alpha1.ScrapeConfig](t, objects, release+"-"+auth)
-			spec := config.Spec
-			equal(t, "release", config.Labels["release"], "kube-prometheus-stack")
-			equal(t, "jobName, which would replace the stack's job names", spec.JobName, nil)
-			equal(t, "relabelings", respell(spec.RelabelConfigs), job.Relabelings)
-			equal(t, "metric relabelings", respell(spec.MetricRelabelConfigs), job.MetricRelabelings)
-
-			var got, want []string
-			for _, sd := range spec.HTTPSDConfigs {
-				got = append(got, string(sd.URL))
+// A job that names no credential inherits a default scrape class's, so only one that verifies its server may.
+func TestWhichCredentialEachJobCarries(t *testing.T) {
+	const empty, withCert = release + "-no-token", "--set=kubePrometheusStack.clientCertSecret=etcd-client"
+	for name, c := range map[string]struct {
+		flags []string
+		want  map[string]string
+	}{
+		"by default":          {nil, map[string]string{"token": scraperName, "none": empty}},
+		"a new generation":    {[]string{"--set=kubePrometheusStack.scraperGeneration=2"}, map[string]string{"token": scraperName + "-2", "none": empty}},
+		"a scrape class":      {[]string{"--set=kubePrometheusStack.scrapeClass=own"}, map[string]string{"token": "class own", "none": empty}},
+		"a certificate":       {[]string{withCert}, map[string]string{"token": scraperName, "none": empty, "client-cert": empty}},
+		"TLS":                 {[]string{withTLS, withCert}, map[string]string{"relay": "", "none": empty, "client-cert": ""}},
+		"TLS, with no relays": {[]string{withTLS, "--set=relay.enabled=false"}, map[string]string{"relay": "", "none": empty, "token": scraperName, "apiserver": scraperName}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			objects := render(t, append(c.flags, withStack)...)
+			got, used := map[string]string{}, map[string]bool{}
+			for _, config := range scrapeConfigs(objects) {
+				job, spec := strings.TrimPrefix(config.Name, release+"-"), config.Spec
+				got[job] = ""
+				if spec.ScrapeClassName != nil {
+					got[job] = "class " + *spec.ScrapeClassName
+				}
+				if spec.Authorization != nil {
+					got[job], used[spec.Authorization.Credentials.Name] = spec.Authorization.Credentials.Name, true
+				}
+				skips := spec.TLSConfig != nil && spec.TLSConfig.InsecureSkipVerify != nil
+				equal(t, job+" skips verification", skips, !slices.Contains(c.flags, withTLS))
 			}
-			for _, sd := range job.SD {
-				want = append(want, strings.Replace(sd.URL, "."+release+".svc", ".other.svc", 1))
-			}
-			equal(t, "URLs", got, want)
-
-			lab.Must(t, spec.TLSConfig.Validate())
-			lab.Must(t, spec.Authorization.Validate())
-			equal(t, "has a key", spec.TLSConfig.KeySecret != nil, auth == "client-cert")
-			equal(t, "has a token", spec.Authorization != nil, auth == "token")
+			equal(t, "credentials", got, c.want)
+			equal(t, "Secrets", len(all[*corev1.Secret](objects)), len(used))
+			equal(t, "the empty token", named[*corev1.Secret](t, objects, empty).Data, map[string][]byte{"token": {}})
 		})
 	}
-	equal(t, "ScrapeConfigs without a certificate", len(all[*monitoringv1alpha1.ScrapeConfig](render(t, withStack))), 2)
+	monitor := named[*monitoringv1.ServiceMonitor](t, render(t, "--set=serviceMonitor.enabled=true"), release)
+	equal(t, "the ServiceMonitor's credential", monitor.Spec.Endpoints[0].Authorization.Credentials.Name, empty)
+}
+
+func TestScrapeValuesReachEveryObject(t *testing.T) {
+	objects := render(t, withValues(t, `
+kubePrometheusStack:
+  enabled: true
+  release: kps
+  labels: {prometheus: main}
+  interval: 1m
+  relabelings: [{targetLabel: cluster, replacement: blue}]
+  metricRelabelings: [{action: drop, source_labels: [__name__], regex: .*_bucket}]
+serviceMonitor: {interval: 10s}
+`))
+	cluster := relabeling{Action: "replace", TargetLabel: "cluster", Replacement: new("blue")}
+	drop := relabeling{Action: "drop", SourceLabels: []monitoringv1.LabelName{"__name__"}, Regex: ".*_bucket"}
+	everyShard := relabeling{Action: "replace", TargetLabel: "__tmp_disable_sharding", Replacement: new("true")}
+	check := func(meta metav1.ObjectMeta, relabelings, metricRelabelings []monitoringv1.RelabelConfig, more ...relabeling) {
+		t.Helper()
+		equal(t, meta.Name+": labels", []string{meta.Labels["release"], meta.Labels["prometheus"]}, []string{"kps", "main"})
+		equal(t, meta.Name+": last relabeling", respell(relabelings)[len(relabelings)-1], cluster)
+		equal(t, meta.Name+": last metric relabeling", respell(metricRelabelings)[len(metricRelabelings)-1], drop)
+		for _, want := range append(more, everyShard) {
+			if !slices.ContainsFunc(respell(relabelings), func(got relabeling) bool { return cmp.Equal(got, want) }) {
+				t.Errorf("%s does not set %s to %s", meta.Name, want.TargetLabel, *want.Replacement)
+			}
+		}
+	}
+	monitor := named[*monitoringv1.ServiceMonitor](t, objects, release)
+	endpoint := monitor.Spec.Endpoints[0]
+	check(monitor.ObjectMeta, endpoint.RelabelConfigs, endpoint.MetricRelabelConfigs)
+	equal(t, "the ServiceMonitor's interval", endpoint.Interval, "10s")
+	for _, config := range scrapeConfigs(objects) {
+		check(config.ObjectMeta, config.Spec.RelabelConfigs, config.Spec.MetricRelabelConfigs,
+			relabeling{Action: "replace", TargetLabel: "namespace", Replacement: new("kube-system")},
+			relabeling{Action: "replace", TargetLabel: "service", SourceLabels: []monitoringv1.LabelName{"job"}, Replacement: new("kps-kube-prometheus-stack-$1")})
+		equal(t, config.Name+": interval", *config.Spec.ScrapeInterval, "1m")
+	}
 }
 
 func TestStackTokenOpensOnlyMetrics(t *testing.T) {
@@ -101,6 +189,7 @@ func TestServiceMonitorGivesTheMixinsJob(t *testing.T) {
 	monitor := named[*monitoringv1.ServiceMonitor](t, objects, "other-"+release)
 	service := named[*corev1.Service](t, objects, "other-"+release)
 	equal(t, "release", monitor.Labels["release"], "kps")
+	service.Labels["app.kubernetes.io/instance"] = "as-argo-cd-rewrites-it"
 	equal(t, "selected", labels.SelectorFromSet(monitor.Spec.Selector.MatchLabels).Matches(labels.Set(service.Labels)), true)
 	equal(t, "port", monitor.Spec.Endpoints[0].Port, service.Spec.Ports[0].Name)
 	equal(t, "job", service.Labels[monitor.Spec.JobLabel], "control-plane-exporter")
@@ -124,16 +213,69 @@ func TestRulesAndDashboardsArriveWhole(t *testing.T) {
 	equal(t, "rules and dashboards when off", len(all[*monitoringv1.PrometheusRule](objects))+len(all[*corev1.ConfigMap](objects)), 0)
 }
 
+func TestAlertsCanBeChanged(t *testing.T) {
+	rules := func(flags ...string) map[string][]monitoringv1.Rule {
+		byName := map[string][]monitoringv1.Rule{}
+		for _, group := range named[*monitoringv1.PrometheusRule](t, render(t, append(flags, withStack)...), release).Spec.Groups {
+			for _, rule := range group.Rules {
+				byName[rule.Alert+rule.Record] = append(byName[rule.Alert+rule.Record], rule)
+			}
+		}
+		return byName
+	}
+	shipped := rules()
+	changeAll, disableAll := "", ""
+	for name, variants := range shipped {
+		if variants[0].Alert != "" {
+			changeAll += fmt.Sprintf("    %s: {for: 77m, severity: page, labels: {team: platform}}\n", name)
+		}
+		if name != "ControlPlaneNoLeader" {
+			disableAll += fmt.Sprintf("    %q: {enabled: false}\n", name)
+		}
+	}
+
+	const values = "kubePrometheusStack:\n  alertLabels: {team: all, site: blue}\n  runbookUrl: https://wiki.example.com/alerts\n  alerts:\n"
+	for name, variants := range rules(withValues(t, values+changeAll)) {
+		for i, rule := range variants {
+			was := shipped[name][i]
+			if rule.Record != "" {
+				equal(t, name, rule, was)
+				continue
+			}
+			equal(t, name+": for", *rule.For, "77m")
+			equal(t, name+": labels", []string{rule.Labels["severity"], rule.Labels["team"], rule.Labels["site"]}, []string{"page", "platform", "blue"})
+			equal(t, name+": runbook", rule.Annotations["runbook_url"], "https://wiki.example.com/alerts#"+strings.ToLower(name))
+			if strings.Contains(rule.Expr.String(), fmt.Sprintf("severity=%q", was.Labels["severity"])) {
+				t.Errorf("%s looks for its own alerts by the old severity:\n%s", name, rule.Expr.String())
+			}
+			if was.For != nil && regexp.MustCompile(`for (over )?`+string(*was.For)).MatchString(rule.Annotations["description"]) {
+				t.Errorf("%s still says %q", name, rule.Annotations["description"])
+			}
+		}
+	}
+
+	left := rules(withValues(t, values+disableAll+"    ControlPlaneNoLeader: {runbookUrl: 'https://example.com/own'}"))
+	equal(t, "rules left", len(left), 1)
+	equal(t, "own runbook", left["ControlPlaneNoLeader"][0].Annotations["runbook_url"], "https://example.com/own")
+}
+
 func TestNotesAndManualGiveTheStacksValues(t *testing.T) {
-	notes, err := helm(t, "install", release, "deploy/chart", "--dry-run=client", "--kubeconfig="+os.DevNull, withStack)
-	lab.Must(t, err)
-	for source, text := range map[string]string{"notes": notes, "manual": lab.ReadFile(t, "docs/kube-prometheus-stack.md")} {
+	const handOver, turnOff = ": {service: {enabled: false}, serviceMonitor: {enabled: false}}\n", ": {enabled: false}\n"
+	notes := func(flags ...string) string {
+		text, err := helm(t, append([]string{"install", release, "deploy/chart", "--dry-run=client", "--kubeconfig=" + os.DevNull, withStack}, flags...)...)
+		lab.Must(t, err)
+		return text
+	}
+	for source, text := range map[string]string{"notes": notes(), "manual": lab.ReadFile(t, "docs/kube-prometheus-stack.md")} {
 		for _, component := range []string{"kubeScheduler", "kubeControllerManager", "kubeEtcd"} {
-			for _, values := range []string{"{service: {enabled: false}, serviceMonitor: {enabled: false}}", "{enabled: false}"} {
-				if line := component + ": " + values + "\n"; !strings.Contains(text, line) {
+			for _, line := range []string{component + handOver, component + turnOff} {
+				if !strings.Contains(text, line) {
 					t.Errorf("%q is not in the %s", line, source)
 				}
 			}
 		}
+	}
+	if strings.Contains(notes("--set=relay.enabled=false"), handOver) {
+		t.Error("with no relay the notes end the stack's scrapes, which raises KubeSchedulerDown")
 	}
 }

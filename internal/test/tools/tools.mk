@@ -41,6 +41,7 @@ $(eval $(call link,$(PROMETHEUS_SET),prometheus promtool))
 $(eval $(call link,$(call module,alertmanager),alertmanager amtool))
 $(eval $(call link,$(call module,jsonnet),jsonnet jsonnetfmt))
 $(eval $(call link,$(call module,kube-state-metrics),kube-state-metrics))
+$(eval $(call link,$(call module,prometheus-operator),operator))
 $(eval $(call link,$(call either,kubernetes-helm=4.2.0,helm),helm))
 $(eval $(call link,$(call either,golangci-lint=2.12.2,golangci-lint),golangci-lint))
 

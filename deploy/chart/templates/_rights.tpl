@@ -1,8 +1,30 @@
-{{/* What the exporter reads in single namespaces: a list of rules, each with its namespace. */}}
-{{- define "control-plane-exporter.namespacedRules" -}}
+{{/* What each account may do: RBAC rules, each with its namespace unless it holds in all. */}}
+
+{{- define "control-plane-exporter.exporterRights" -}}
 {{- $config := .Values.config | default dict }}
 {{- $elections := $config.elections | default dict }}
 {{- $status := ($config.autoscaler | default dict).status_configmap | default "kube-system/cluster-autoscaler-status" }}
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [get, list, watch]
+- resources: [nodes]
+  {{- /* A leader-for-life lock is only as live as its owner's Node. */}}
+  verbs: [{{ if or $elections.legacy_namespaces $elections.expect }}get, {{ end }}list, watch]
+- apiGroups: [etcd.k0sproject.io]
+  resources: [etcdmembers]
+  verbs: [list]
+- nonResourceURLs: [/flagz]
+  verbs: [get]
+{{- if dig "operators" "enabled" true .Values.AsMap }}
+- resources: [pods]
+  verbs: [get, list, watch]
+- apiGroups: [apps]
+  resources: [deployments, replicasets, statefulsets, daemonsets]
+  verbs: [get, list, watch]
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [get, list, watch]
+{{- end }}
 - namespace: kube-system
   resources: [pods]
   verbs: [list, watch]
@@ -28,7 +50,7 @@
   resourceNames: [{{ base $status | quote }}]
   verbs: [list, watch]
 # The relays.
-- namespace: {{ .Release.Namespace | quote }}
+- namespace: {{ include "control-plane-exporter.namespace" . | quote }}
   resources: [pods]
   verbs: [list, watch]
 {{- range $elections.legacy_namespaces }}
@@ -59,5 +81,34 @@
   resources: [configmaps]
   resourceNames: [kube-scheduler]
   verbs: [get, list, watch]
+{{- end }}
+{{- end }}
+
+{{- define "control-plane-exporter.relayRights" -}}
+- resources: [nodes]
+  verbs: [list, watch]
+- namespace: kube-system
+  resources: [pods]
+  verbs: [list, watch]
+- nonResourceURLs: [/metrics]
+  verbs: [get]
+{{- /* With tls.enabled callers show a certificate, so there is no token to review. */}}
+{{- if or (not (.Values.tls).enabled) (contains "--relay.auth" (toString .Values.relay.extraArgs)) }}
+- apiGroups: [authentication.k8s.io]
+  resources: [tokenreviews]
+  verbs: [create]
+- apiGroups: [authorization.k8s.io]
+  resources: [subjectaccessreviews]
+  verbs: [create]
+{{- end }}
+{{- end }}
+
+{{- define "control-plane-exporter.scraperRights" -}}
+- nonResourceURLs: [/metrics]
+  verbs: [get]
+{{- if .Capabilities.APIVersions.Has "metrics.eks.amazonaws.com/v1" }}
+- apiGroups: [metrics.eks.amazonaws.com]
+  resources: [ksh/metrics, kcm/metrics, etcd/metrics]
+  verbs: [get]
 {{- end }}
 {{- end }}

@@ -1,0 +1,11 @@
+# Datadog's own check, through the relay: conf.d/etcd.d/relay.yaml of the Agent.
+# It matches the same pods as relay.yaml beside this file.
+ad_identifiers: [control-plane-relay]
+init_config: {}
+instances:
+  - prometheus_url: https://%%host%%:10291/metrics/kube-etcd
+    bearer_token_auth: true
+    # The relay signs its own serving certificate.
+    ssl_verify: false
+    # The tag takes a call to etcd's API, which the relay does not pass on.
+    leader_tag: false

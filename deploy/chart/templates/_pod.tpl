@@ -1,0 +1,102 @@
+{{/* What the exporter's pod and the relay's have in common. POD is the values of either. */}}
+
+{{/* Takes (list $ POD), and prints fields of a pod's spec. */}}
+{{- define "control-plane-exporter.podFields" -}}
+{{- $values := (first .).Values }}
+{{- $secrets := list }}
+{{- range concat (($values.global).imagePullSecrets | default list) ($values.imagePullSecrets | default list) }}
+{{- $secrets = append $secrets (kindIs "string" . | ternary (dict "name" .) .) }}
+{{- end }}
+{{- $fields := pick (last .) "affinity" "nodeSelector" "tolerations" "topologySpreadConstraints" "priorityClassName" "dnsConfig" }}
+{{- range $key, $value := set $fields "imagePullSecrets" (uniq $secrets) }}
+{{- if $value }}
+{{ dict $key $value | toYaml }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Prints the default security context of a pod that needs no root. */}}
+{{- define "control-plane-exporter.nonRoot" -}}
+runAsNonRoot: true
+{{- /* OpenShift assigns the user and refuses any other. */}}
+{{- if not (include "control-plane-exporter.openshift" .) }}
+runAsUser: 65532
+runAsGroup: 65532
+{{- end }}
+seccompProfile: {type: RuntimeDefault}
+{{- end }}
+
+{{- define "control-plane-exporter.image" -}}
+{{- $image := .Values.image }}
+{{- $name := $image.repository }}
+{{- with (.Values.global).imageRegistry | default $image.registry | default "" | trimSuffix "/" }}
+{{- /* As for container runtimes, a first part with a dot or a port is a registry. */}}
+{{- $name = printf "%s/%s" . (regexReplaceAll (printf "^(%s|[^/]*[.:][^/]*|localhost)/" (regexQuoteMeta .)) $name "") }}
+{{- end }}
+{{- $tag := $image.tag | default .Chart.AppVersion }}
+{{- /* YAML reads a tag of digits as a float, which prints with an exponent. */}}
+{{- if not (kindIs "string" $tag) }}{{ $tag = int64 $tag }}{{ end }}
+{{- $name }}:{{ $tag }}{{ with $image.digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* Takes a quantity, such as 256Mi. */}}
+{{- define "control-plane-exporter.bytes" -}}
+{{- $units := dict "" 1 "m" 1e-3 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
+{{- $unit := toString . | regexFind "[A-Za-z]*$" }}
+{{- mulf (toString . | trimSuffix $unit) (get $units $unit) | int64 }}
+{{- end }}
+
+{{/* Takes (list $ POD OWN), and prints fields of a container. OWN has its env, capabilities, and the port and scheme of its probes. */}}
+{{- define "control-plane-exporter.containerFields" -}}
+{{- $pod := index . 1 }}
+{{- $own := last . -}}
+image: {{ include "control-plane-exporter.image" (first .) | quote }}
+imagePullPolicy: {{ (first .).Values.image.pullPolicy }}
+
+{{- $env := dict }}
+{{- $resources := deepCopy ($pod.resources | default dict) }}
+{{- with ($resources.limits).memory }}
+{{- $limit := include "control-plane-exporter.bytes" . | int64 }}
+{{- $request := include "control-plane-exporter.bytes" (($resources.requests).memory | default 0) | int64 }}
+{{- /* The API server would refuse a request above the default limit. */}}
+{{- if gt $request $limit }}{{ $_ := set $resources.limits "memory" $resources.requests.memory }}{{ end }}
+{{- /* A fifth is left for the program's code, and for what arrives during a collection. */}}
+{{- $_ := set $env "GOMEMLIMIT" (dict "name" "GOMEMLIMIT" "value" (printf "%dMiB" (div (mul (max $limit $request) 4) (mul 5 1024 1024)))) }}
+{{- end }}
+{{- range $pod.env }}{{ $_ := unset $env .name }}{{ end }}
+{{- with concat ($own.env | default list) (values $env) ($pod.env | default list) }}
+env: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- with $resources }}
+resources: {{- toYaml . | nindent 2 }}
+{{- end }}
+
+{{- range $key, $path := dict "livenessProbe" "/-/healthy" "readinessProbe" "/-/ready" }}
+{{- $probe := dict "httpGet" (dict "path" $path "port" $own.port "scheme" $own.scheme) "timeoutSeconds" 5 }}
+{{- if eq $key "readinessProbe" }}{{ $_ := set $probe "periodSeconds" 5 }}{{ end }}
+{{- $probe = mergeOverwrite $probe (get $pod $key | default dict) }}
+{{- if or $probe.tcpSocket $probe.exec $probe.grpc }}{{ $_ := unset $probe "httpGet" }}{{ end }}
+{{ $key }}: {{- toYaml $probe | nindent 2 }}
+{{- end }}
+
+{{- $context := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
+{{- with $own.capabilities }}{{ $_ := set $context.capabilities "add" . }}{{ end }}
+{{- $context = mergeOverwrite $context ($pod.securityContext | default dict) ($pod.containerSecurityContext | default dict) }}
+{{- range $key, $_ := pick $context "fsGroup" "fsGroupChangePolicy" "supplementalGroups" "sysctls" }}
+{{- fail (printf "securityContext is the container's: move %s to podSecurityContext" $key) }}
+{{- end }}
+securityContext: {{- toYaml $context | nindent 2 }}
+{{- end }}
+
+{{/* Takes (list $ COMPONENT), and prints the volume with its certificate and its web config. */}}
+{{- define "control-plane-exporter.tlsVolume" -}}
+- name: tls
+  projected:
+    sources:
+      - secret:
+          name: {{ include "control-plane-exporter.tlsSecret" . | quote }}
+          items: [{key: ca.crt, path: ca.crt}, {key: tls.crt, path: tls.crt}, {key: tls.key, path: tls.key}]
+      - configMap:
+          name: {{ include "control-plane-exporter.name" (first .) }}-web
+          items: [{key: {{ last . }}.yml, path: web.yml}]
+{{- end }}
