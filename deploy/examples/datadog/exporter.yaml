@@ -14,6 +14,13 @@ instances:
       - control_plane_leader_observed_transitions: leader.observed_transitions
       - control_plane_leader_last_failover_seconds: leader.last_failover_seconds
       - control_plane_leaderless_seconds: leaderless_seconds
+      - control_plane_leader_wanted: leader.wanted
+      - control_plane_leader_expected: leader.expected
+      - control_plane_leader_handovers: leader.handovers
+      - control_plane_leader_handover_gap_seconds: leader.handover_gap_seconds
+      - control_plane_candidate: candidate
+      - control_plane_etcd_failures_tolerated: etcd.failures_tolerated
+      - control_plane_etcd_member_info: etcd.member_info
       - control_plane_unelected_info: unelected_info
       - control_plane_target_info: target_info
       - control_plane_autoscaler_nodes: autoscaler.nodes
