@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [cluster, disruptive, operator, consumers, versions]
+  build-tags: [cluster, disruptive, operator, consumers, scrapers, versions]
   allow-serial-runners: true
 linters:
   default: standard

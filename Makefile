@@ -6,7 +6,7 @@ REVISION ?= $(shell git rev-parse HEAD 2>/dev/null || echo unknown)
 LDFLAGS := -s -w -X github.com/prometheus/common/version.Version=$(VERSION) \
 	-X github.com/prometheus/common/version.Revision=$(REVISION)
 BINARY := $(CURDIR)/bin/control-plane-exporter
-BUILD_TAGS := cluster,disruptive,operator,consumers,versions
+BUILD_TAGS := cluster,disruptive,operator,consumers,scrapers,versions
 # The race detector needs a C compiler.
 RACE ?= $(if $(shell command -v $$(go env CC)),-race)
 GO_TEST := CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -count=1 -timeout=20m
@@ -54,5 +54,7 @@ demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local contro
 		exec .cache/demo/demo -duration=$(DEMO_SECONDS)s
 
 -include deploy/deploy.mk
+-include deploy/release.mk
+-include deploy/scrapers.mk
 -include mixin/mixin.mk
 -include internal/test/bench/bench.mk

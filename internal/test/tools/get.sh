@@ -17,7 +17,7 @@ build_module() {
 	minutes=2 tags='' ldflags='-s -w'
 	case $name in
 	jsonnet | etcd) minutes=1 ;;
-	prometheus) tags=remove_all_sd ;; # HTTP and file discovery stay
+	prometheus | otelcol) tags=remove_all_sd ;; # HTTP and file discovery stay
 	kubernetes)
 		minutes=10
 		ldflags="$ldflags -X k8s.io/component-base/version.gitVersion=$(go list -m -f '{{.Version}}' k8s.io/kubernetes)"

@@ -44,6 +44,11 @@ $(eval $(call link,$(call module,kube-state-metrics),kube-state-metrics))
 $(eval $(call link,$(call module,prometheus-operator),operator))
 $(eval $(call link,$(call either,kubernetes-helm=4.2.0,helm),helm))
 $(eval $(call link,$(call either,golangci-lint=2.12.2,golangci-lint),golangci-lint))
+$(eval $(call link,$(call either,actionlint=1.7.12,actionlint),actionlint))
+$(eval $(call link,$(call module,vmagent),vmagent))
+$(eval $(call link,$(call module,otelcol),otelcol))
+$(eval $(call link,$(call conda,syft=1.44.0),syft))
+$(eval $(call link,$(call conda,cosign=3.0.4),cosign))
 
 # Use one as a prerequisite, and as the command.
 GOLANGCI_LINT := $(TOOLS)/golangci-lint

@@ -1,0 +1,77 @@
+# Written by `make generate` from ../prometheus/prometheus.yml. docs/prometheus.md explains it.
+#
+#   vmagent -promscrape.config=scrape.yml -promscrape.httpSDCheckInterval=15s \
+#     -remoteWrite.url=http://metrics.example.com/api/v1/write
+#
+# vmagent refuses refresh_interval. The second flag takes its place.
+global:
+  scrape_interval: 15s
+
+scrape_configs:
+  # By Service name: Kubernetes discovery finds nothing while the API is down.
+  - job_name: control-plane-exporter
+    static_configs:
+      - targets: ["control-plane-exporter.control-plane-exporter.svc:10290"]
+
+  # Prometheus sends a job's credential to all its targets, so each credential
+  # has a job. The job names below reach no series: /sd sets `job` per target.
+  - job_name: control-plane-token
+    http_sd_configs:
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=token
+        follow_redirects: false
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=token
+        follow_redirects: false
+    scheme: https
+    follow_redirects: false
+    authorization:
+      credentials_file: /var/run/secrets/kubernetes.io/serviceaccount/token
+    tls_config:
+      # The components and the relay sign their own serving certificates.
+      insecure_skip_verify: true
+    # On k3s and MicroK8s every port repeats the series of the whole process.
+    # These two lists keep each job's own, and change nothing elsewhere.
+    relabel_configs: &mark-shared-registry
+      - source_labels: [__meta_control_plane_shared_registry]
+        regex: "(true)"
+        target_label: shared_registry
+        action: replace
+    metric_relabel_configs: &keep-own-series
+      - action: keep
+        source_labels: [shared_registry, job, __name__]
+        regex: "\
+          ;.*|\
+          true;control-plane-relay;.*|\
+          true;[^;]*;(go|process)_.*|\
+          true;kube-etcd[^;]*;(etcd|grpc|os)_.*|\
+          true;kube-(scheduler|controller-manager);(leader_election|rest_client)_.*|\
+          true;kube-scheduler;scheduler_.*|\
+          true;kube-controller-manager;(workqueue|.*controller|.*collector).*"
+
+  - job_name: control-plane-none
+    http_sd_configs:
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=none
+        follow_redirects: false
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=none
+        follow_redirects: false
+    follow_redirects: false
+    tls_config:
+      insecure_skip_verify: true
+    relabel_configs: *mark-shared-registry
+    metric_relabel_configs: *keep-own-series
+
+  # Has targets only where etcd offers neither a metrics port nor a relay, or
+  # where a relay takes only certificates. They are down until you name one.
+  - job_name: control-plane-client-cert
+    http_sd_configs:
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?auth=client-cert
+        follow_redirects: false
+      - url: http://control-plane-exporter.control-plane-exporter.svc:10290/sd?component=relay&auth=client-cert
+        follow_redirects: false
+    follow_redirects: false
+    tls_config:
+      # cert_file: /etc/prometheus/etcd/client.crt
+      # key_file: /etc/prometheus/etcd/client.key
+      # Replace with ca_file once one CA has signed all of these targets.
+      insecure_skip_verify: true
+    relabel_configs: *mark-shared-registry
+    metric_relabel_configs: *keep-own-series
