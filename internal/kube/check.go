@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 var errDiverged = errors.New("the watch disagrees with a consistent read")
@@ -41,7 +37,7 @@ type versioned[T any] struct {
 // read runs beside the stream, so it changes nothing but the check.
 func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 	found, diverged := map[Key]bool{}, false
-	visit := func(object metav1.Object) {
+	visit := func(object Object) {
 		key, version := keyOf(object), Version(object)
 		k.highest = max(k.highest, version)
 		// The stream had passed this write, and should have shown it as the object's last.
@@ -51,7 +47,11 @@ func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 		}
 		found[key] = true
 	}
-	if err := w.getAll(ctx, k.get, k.timeout, func(object O) { visit(object) }); err != nil {
+	var gets []Query
+	for _, key := range k.get {
+		gets = append(gets, w.query.only(key, !k.reread[key]))
+	}
+	if err := getAll(ctx, w.getter(k.timeout), gets, visit); err != nil {
 		return err
 	}
 	k.latency = time.Since(k.started)
@@ -61,7 +61,8 @@ func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 		}
 	}
 	if k.list {
-		l := lister{client: w.client, query: w.query, timeout: k.timeout, metadataOnly: len(k.reread) <= maxRereads}
+		l := lister{client: w.client, query: w.query, timeout: k.timeout}
+		l.query.metadataOnly = len(k.reread) <= maxRereads
 		listedAt, err := list(ctx, &l, visit)
 		if k.pages = l.pages; err != nil {
 			return err
@@ -90,48 +91,6 @@ func (k *check[T]) reachedBy(position uint64, versions map[Key]uint64) bool {
 		}
 	}
 	return position >= k.highest
-}
-
-// getAll visits those of the objects that exist.
-func (w *watcher[O, T]) getAll(ctx context.Context, keys []Key, timeout time.Duration, visit func(O)) error {
-	for len(keys) > 0 {
-		batch := keys[:min(len(keys), maxRereads+1)]
-		objects, found := make([]O, len(batch)), make([]bool, len(batch))
-		var group errgroup.Group
-		for i, key := range batch {
-			group.Go(func() (err error) {
-				objects[i], found[i], err = w.get(ctx, key, timeout)
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		for i, object := range objects {
-			if found[i] {
-				visit(object)
-			}
-		}
-		keys = keys[len(batch):]
-	}
-	return nil
-}
-
-// get reads one object from etcd, or by a list where RBAC allows no GET.
-func (w *watcher[O, T]) get(ctx context.Context, key Key, timeout time.Duration) (object O, found bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	if !w.getForbidden.Load() {
-		object, err = Get[O](ctx, w.client, w.query.only(key))
-		if apierrors.IsNotFound(err) {
-			return object, false, nil
-		}
-		if !apierrors.IsForbidden(err) {
-			return object, err == nil, err
-		}
-		w.getForbidden.Store(true)
-	}
-	return First[O](ctx, w.client, w.query.only(key))
 }
 
 // newest returns the object that was written last.

@@ -377,7 +377,7 @@ func TestBlackHoleIsDialledSparingly(t *testing.T) {
 			go Watch(t.Context(), client, Query{Resource: Leases}, func(*coordinationv1.Lease) (string, bool) { return "", false }, NewCache[string](func() {}))
 		}
 		time.Sleep(time.Minute)
-		if n := dials.Load(); n > 20 {
+		if n := dials.Load(); n > 30 { // one each 4 s, and one more whenever a time-out ends a handshake
 			t.Errorf("%d connections in a minute", n)
 		}
 	})

@@ -28,8 +28,8 @@ type checker[O Object, T any] struct {
 	waiting []*check[T] // they have been read, and the stream is behind them
 
 	lastStart time.Time
-	early     time.Duration // spreads the slow checks of watches that started together
-	retryAt   time.Time     // unless zero, it replaces the schedule
+	early     float64   // the part of the interval by which the first slow check comes early, to spread watches that started together
+	retryAt   time.Time // unless zero, it replaces the schedule
 	retries   backoff
 	recovery  <-chan struct{} // brings retryAt forward
 	getting   int             // running checks that make no list
@@ -44,7 +44,7 @@ func newChecker[O Object, T any](w *watcher[O, T]) *checker[O, T] {
 		c.retryAt = time.Now().Add(slowTimeout) // sooner once the stream is open
 	}
 	if !w.checked {
-		c.early = rand.N(slowInterval / 2)
+		c.early = rand.Float64() / 2
 	}
 	return c
 }
@@ -86,7 +86,7 @@ func (c *checker[O, T]) due() time.Time {
 	case !c.retryAt.IsZero():
 		return c.retryAt
 	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
-		return earlier(last.Add(c.interval()-min(c.early, c.interval()/2)), c.health.ValidUntil.Add(-margin))
+		return earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
 	}
 	due := last.Add(fastInterval)
 	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {

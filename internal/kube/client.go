@@ -139,7 +139,7 @@ func newScheme() *runtime.Scheme {
 		&corev1.ConfigMap{}, &corev1.ConfigMapList{},
 		&corev1.Endpoints{}, &corev1.EndpointsList{}) //nolint:staticcheck // old locks and kubespray use Endpoints
 	scheme.AddKnownTypes(coordinationv1.SchemeGroupVersion, &coordinationv1.Lease{}, &coordinationv1.LeaseList{})
-	scheme.AddKnownTypes(metav1.SchemeGroupVersion, &metav1.PartialObjectMetadataList{})
+	scheme.AddKnownTypes(metav1.SchemeGroupVersion, &metav1.PartialObjectMetadata{}, &metav1.PartialObjectMetadataList{})
 	metav1.AddToGroupVersion(scheme, corev1.SchemeGroupVersion)
 	metav1.AddToGroupVersion(scheme, coordinationv1.SchemeGroupVersion)
 	addWorkloads(scheme)

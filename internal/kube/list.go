@@ -22,30 +22,23 @@ const (
 	maxObjectBytes = 32 << 20
 )
 
-// acceptMetadata asks for the objects' metadata alone, or for whole objects from a server that cannot do that.
-const acceptMetadata = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + accept
-
 var errPageTooLarge = errors.New("the API server's answer is too large")
 
 // lister makes one consistent list, page by page.
 type lister struct {
-	client       *Client
-	query        Query
-	timeout      time.Duration // for each page
-	metadataOnly bool
+	client  *Client
+	query   Query
+	timeout time.Duration // for each page
 
 	pages int // read so far
 }
 
 // list visits every object, and returns the list's resource version.
-func list[O metav1.Object](ctx context.Context, l *lister, visit func(O)) (uint64, error) {
+func list[O Object](ctx context.Context, l *lister, visit func(O)) (uint64, error) {
 	for limit, next := pageSize, ""; ; {
 		r := l.client.collection(l.query)
 		if next != "" {
 			r.Param("continue", next)
-		}
-		if l.metadataOnly {
-			r.SetHeader("Accept", acceptMetadata)
 		}
 		pageCtx, cancel := context.WithTimeout(ctx, l.timeout)
 		head, size, err := page(pageCtx, l.client, r, limit, visit)
@@ -72,7 +65,7 @@ func First[O Object](ctx context.Context, c *Client, q Query) (first O, found bo
 }
 
 // page visits up to limit objects, and returns the list's metadata and its size in bytes.
-func page[O metav1.Object](ctx context.Context, c *Client, r *rest.Request, limit int, visit func(O)) (metav1.ListInterface, int, error) {
+func page[O Object](ctx context.Context, c *Client, r *rest.Request, limit int, visit func(O)) (metav1.ListInterface, int, error) {
 	stream, err := r.Param("limit", strconv.Itoa(limit)).Stream(ctx)
 	if err != nil {
 		return nil, 0, err

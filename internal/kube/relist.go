@@ -3,8 +3,6 @@ package kube
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"time"
 )
 
@@ -41,9 +39,12 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 		err = w.verify(ctx, key, versions[key])
 	}
 	if errors.Is(err, errStaleCache) && len(versions) <= maxSingleReads {
-		keys := slices.Collect(maps.Keys(versions))
+		var gets []Query
+		for key := range versions {
+			gets = append(gets, w.query.only(key, false))
+		}
 		versions, changes = map[Key]uint64{}, nil
-		err = w.getAll(ctx, keys, w.timeout(), visit)
+		err = getAll(ctx, w.getter(w.timeout()), gets, visit)
 	}
 	if err != nil {
 		return err
@@ -62,14 +63,14 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 // a restore of etcd answers even consistent lists from its old cache.
 func (w *watcher[O, T]) verify(ctx context.Context, key Key, listed uint64) error {
 	w.getForbidden.Store(false) // the rights may have changed
-	object, found, err := w.get(ctx, key, w.timeout())
+	object, found, err := get[Object](ctx, w.getter(w.timeout()), w.query.only(key, true))
 	if err != nil || found && Version(object) == listed {
 		return err
 	}
 	// It may just have been written or deleted. A sound cache knows that by now.
 	ctx, cancel := context.WithTimeout(ctx, w.timeout())
 	defer cancel()
-	object, found, err = First[O](ctx, w.client, w.query.only(key))
+	object, found, err = First[Object](ctx, w.client, w.query.only(key, true))
 	if found && Version(object) == listed {
 		return errStaleCache
 	}

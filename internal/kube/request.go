@@ -41,6 +41,8 @@ type Query struct {
 	Name      string
 	Labels    string
 	Fields    string
+
+	metadataOnly bool // a check needs only names and versions
 }
 
 // String names the query in messages, as in "pods in kube-system with tier=control-plane".
@@ -56,22 +58,27 @@ func (q Query) String() string {
 }
 
 // only narrows the query to one object.
-func (q Query) only(key Key) Query {
-	return Query{Resource: q.Resource, Namespace: key.Namespace, Name: key.Name}
+func (q Query) only(key Key, metadataOnly bool) Query {
+	return Query{Resource: q.Resource, Namespace: key.Namespace, Name: key.Name, metadataOnly: metadataOnly}
 }
 
-func (c *Client) request(q Query) *rest.Request {
+// request starts a read. metadataKind is the kind of its answer if the query asks for metadata alone.
+func (c *Client) request(q Query, metadataKind string) *rest.Request {
 	prefix := "/api/v1"
 	if q.Resource.Group != "" {
 		prefix = "/apis/" + q.Resource.Group + "/v1"
 	}
-	return c.rest.Get().MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
+	r := c.rest.Get().MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
+	if q.metadataOnly {
+		r.SetHeader("Accept", runtime.ContentTypeProtobuf+";as="+metadataKind+";g=meta.k8s.io;v=v1,"+accept)
+	}
+	return r
 }
 
 // collection is the request for a list or watch. A name goes into the
 // selector, which is the only form that RBAC's resourceNames permit.
 func (c *Client) collection(q Query) *rest.Request {
-	r := c.request(q)
+	r := c.request(q, "PartialObjectMetadataList")
 	if q.Labels != "" {
 		r.Param("labelSelector", q.Labels)
 	}
@@ -85,7 +92,7 @@ func (c *Client) collection(q Query) *rest.Request {
 
 // Get reads one object. Unlike a list, this is always answered from etcd.
 func Get[O Object](ctx context.Context, c *Client, q Query) (O, error) {
-	object, err := c.request(q).Name(q.Name).Do(ctx).Get()
+	object, err := c.request(q, "PartialObjectMetadata").Name(q.Name).Do(ctx).Get()
 	if err != nil {
 		var none O
 		return none, withRule(err, Query{Resource: q.Resource, Namespace: q.Namespace}.rule("get"))
@@ -115,7 +122,7 @@ func Create[T any](ctx context.Context, c *Client, path string, object T) (answe
 	return answer, err
 }
 
-func as[O metav1.Object](object runtime.Object) (O, error) {
+func as[O Object](object runtime.Object) (O, error) {
 	typed, ok := object.(O)
 	if !ok {
 		return typed, fmt.Errorf("the API server sent a %T where a %T belongs", object, typed)
@@ -128,7 +135,7 @@ type Key struct{ Namespace, Name string }
 
 func (k Key) String() string { return k.Namespace + "/" + k.Name }
 
-func keyOf(o metav1.Object) Key { return Key{o.GetNamespace(), o.GetName()} }
+func keyOf(o Object) Key { return Key{o.GetNamespace(), o.GetName()} }
 
 // Version is an object's resource version. Within one history of etcd, a later write has a higher one.
 func Version(o metav1.Object) uint64 {
