@@ -34,11 +34,24 @@ func startCluster(b *testing.B, apiFlags ...string) *cluster {
 	return &cluster{APIServer: api, lab: l, client: &http.Client{Transport: transport}}
 }
 
-// reader returns the kubeconfig of a new service account that may read everything.
-func (c *cluster) reader(name string) string {
-	token := c.Token("monitoring", name)
-	c.Grant(name, "monitoring", name, `[{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`)
-	return c.lab.TokenKubeconfig(c.URL, c.lab.WriteFile("token", token))
+// readerToken returns the token file of a service account that may read everything.
+func (c *cluster) readerToken() string {
+	token := c.Token("monitoring", "reader")
+	c.Grant("reader", "monitoring", "reader", `[{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`)
+	return c.lab.WriteFile("token", token)
+}
+
+// startExporter returns an exporter that has found every operator's pods.
+func (c *cluster) startExporter(b *testing.B, kubeconfig string) *lab.Exporter {
+	e := c.lab.For(b).StartExporter(kubeconfig)
+	e.WaitSynced()
+	lab.WaitFor(b, 3*lab.Timeout, "the operators' pods", func() error {
+		if found := len(e.Metrics().Select(`control_plane_candidate{candidate_namespace="operators"}`)); found != operators*replicas {
+			return fmt.Errorf("%d of %d are found", found, operators*replicas)
+		}
+		return nil
+	})
+	return e
 }
 
 func (c *cluster) send(ctx context.Context, method, path, body string) error {

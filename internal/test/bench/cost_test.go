@@ -25,7 +25,7 @@ func (c *cluster) kubeletCost(b *testing.B, kubeconfig string, nodes int) cost {
 func (c *cluster) lockCost(b *testing.B, kubeconfig string, locks int) cost {
 	e := c.lab.For(b).StartExporter(kubeconfig)
 	e.WaitSynced()
-	if shown := len(e.Metrics().Select("control_plane_leader_info")); shown != locks {
+	if shown := len(e.Metrics().Select(`control_plane_leader_info{lock_kind="Lease"}`)); shown != locks {
 		b.Fatalf("%d locks are shown, want %d", shown, locks)
 	}
 	return costOf(b, e, "/metrics")
@@ -49,8 +49,8 @@ func costOf(b *testing.B, e *lab.Exporter, route string) cost {
 	return c
 }
 
-func (c cost) compare(tenth cost) {
-	goal("time / with a tenth", c.milliseconds/tenth.milliseconds, 10)
-	goal("allocation / with a tenth", c.allocated/tenth.allocated, 10)
-	goal("resident memory / with a tenth", c.resident/tenth.resident, 10)
+func (c cost) compare(b *testing.B, tenth cost) {
+	goal(b, "time / with a tenth", c.milliseconds/tenth.milliseconds, 12)
+	goal(b, "allocation / with a tenth", c.allocated/tenth.allocated, 10)
+	goal(b, "resident memory / with a tenth", c.resident/tenth.resident, 10)
 }

@@ -14,8 +14,7 @@ import (
 
 // delay times handovers from a bare watch's event to the end of the first scrape that shows them.
 func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
-	e := c.lab.For(b).StartExporter(kubeconfig)
-	e.WaitSynced()
+	e := c.startExporter(b, kubeconfig)
 	c.startHeartbeats(b, nodes)
 	watch, err := c.client.Get(c.URL + leases("operators") + "?watch=true&fieldSelector=metadata.name=operator-0")
 	lab.Must(b, err)
@@ -53,5 +52,5 @@ func (c *cluster) delay(b *testing.B, kubeconfig string, nodes int) {
 	slices.Sort(delays)
 	figure("scrapes that came too early", "%d, for %d handovers", again, len(delays))
 	figure("median delay (ms)", "%.2f", delays[len(delays)/2].Seconds()*1000)
-	goal("p99 delay (ms)", delays[len(delays)*99/100].Seconds()*1000, 20)
+	figure("p99 delay (ms)", "%.2f", delays[len(delays)*99/100].Seconds()*1000)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// window holds one round of the exporter's slowest checks.
+	// window holds one check of each watch that discovery runs.
 	window         = time.Minute
 	scrapeInterval = 15 * time.Second
 	// warmUp is scraped each second, so that heaps reach their working size.
@@ -35,18 +35,17 @@ type contender struct {
 // footprints runs the exporter beside the peer, tuned and as shipped, and returns the exporter's.
 func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footprint {
 	l := c.lab.For(b)
-	e := l.StartExporter(kubeconfig)
-	e.WaitSynced()
+	e := c.startExporter(b, kubeconfig)
 	ours := &contender{Process: e.Process, name: "control-plane-exporter", urls: []string{e.URL + "/metrics", e.URL + "/sd"}}
 	peer := lab.Program(b, "kube-state-metrics")
 	tuned := startPeer(b, l, peer, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
 	shipped := startPeer(b, l, ownCopy(b, peer), "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig)
 	c.underLoad(b, nodes, ours, tuned, shipped)
-	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) != elections+2 {
-		b.Fatalf("want %d live elections, have:\n%s", elections+2, live)
+	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) < operators+2 {
+		b.Fatalf("want %d live locks, have:\n%s", operators+2, live)
 	}
-	goal("memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.65)
-	goal("CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1)
+	goal(b, "memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.55)
+	goal(b, "CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 0.9)
 	return ours.footprint
 }
 

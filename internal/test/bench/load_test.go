@@ -8,26 +8,24 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
-const (
-	elections = 50
-	// retryPeriod is how often client-go renews a lock by default.
-	retryPeriod = 2 * time.Second
-)
+// retryPeriod is how often client-go renews a lock by default.
+const retryPeriod = 2 * time.Second
 
-// startElections keeps locks live until the benchmark ends.
-func (c *cluster) startElections(b *testing.B) {
+// startOperators adds the operators, and keeps their locks live until the benchmark ends.
+func (c *cluster) startOperators(b *testing.B) {
 	c.fill(b, 0, 1, func(int) (string, string) { return namespace("operators") })
-	c.fill(b, 0, elections, func(i int) (string, string) {
-		return lock("operators", fmt.Sprint("operator-", i), fmt.Sprint("pod-", i), time.Now())
-	})
-	var next int
-	ticks := time.Tick(retryPeriod / elections)
-	repeat(b, 1, func(ctx context.Context) error {
+	for i := range operators {
+		lab.Must(b, c.addOperator(b, i))
+	}
+	var next atomic.Int64
+	ticks := time.Tick(retryPeriod / operators)
+	repeat(b, 4, func(ctx context.Context) error {
 		<-ticks
-		next++
-		return c.renew(ctx, "operators", fmt.Sprint("operator-", next%elections))
+		return c.renew(ctx, "operators", operatorName(int(next.Add(1)%operators)))
 	})
 }
 

@@ -60,7 +60,7 @@ func (c *cluster) manyScrapes(b *testing.B) {
 			b.Fatalf("want 429, got %v", err)
 		}
 	}
-	refused(b, began, r.Process)
+	handled(b, began, r.Process)
 	lab.Must(b, r.servesEtcd())
 }
 

@@ -47,11 +47,11 @@ func figure(name, format string, args ...any) {
 	fmt.Printf("    %-44s %s\n", name, fmt.Sprintf(format, args...))
 }
 
-// goal prints a result beside its limit. A miss fails nothing: it may be the machine's.
-func goal(name string, value, limit float64) {
-	outcome := "met"
-	if value > limit {
-		outcome = "MISSED"
+// goal prints a result, and fails the benchmark if it is over its limit.
+func goal(b *testing.B, name string, value, limit float64) {
+	b.Helper()
+	figure(name, "%.2f (at most %g)", value, limit)
+	if !(value <= limit) { // NaN fails too
+		b.Errorf("%s is %.2f, over the limit of %g", name, value, limit)
 	}
-	figure(name, "%.2f (at most %g: %s)", value, limit, outcome)
 }

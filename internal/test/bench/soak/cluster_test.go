@@ -23,6 +23,7 @@ type cluster struct {
 	candidates map[string][]*lab.Component
 	replicas   []*replica
 	record     *record
+	tenants    *tenants
 	held       map[*lab.Process]bool // a fault keeps these down
 }
 
@@ -39,11 +40,12 @@ func startCluster(b *testing.B) *cluster {
 
 	balancer := l.Host(100)
 	var api *lab.APIServer
+	var apis []*lab.APIServer
 	for _, host := range l.Hosts(2) {
 		cert := l.CA.Issue(lab.Subject{Name: "kube-apiserver", Hosts: []string{host.IP, balancer.IP}})
 		api = l.StartAPIServer(host, etcd, "--tls-cert-file="+cert.CertFile, "--tls-private-key-file="+cert.KeyFile)
 		api.AddNode(host)
-		c.apis = append(c.apis, api.Component)
+		apis, c.apis = append(apis, api), append(c.apis, api.Component)
 		api.AddMirrorPod(api.Component)
 		for _, candidate := range []*lab.Component{api.StartScheduler(host), api.StartControllerManager(host)} {
 			api.AddMirrorPod(candidate)
@@ -52,6 +54,7 @@ func startCluster(b *testing.B) *cluster {
 	}
 
 	api.AddNode(l.Host(3))
+	c.tenants = startTenants(b, apis)
 
 	token := l.WriteFile("token", api.Token("monitoring", "exporter"))
 	api.Grant("exporter", "monitoring", "exporter", `[{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`)

@@ -36,7 +36,7 @@ func (c *cluster) lanes() [][]fault {
 		))
 	}
 	steady, restarted := c.replicas[0], c.replicas[1]
-	return append(lanes, steady.blindings(), slices.Concat(restarted.blindings(), restarted.restarts()))
+	return append(lanes, steady.disruptions(), slices.Concat(restarted.disruptions(), restarted.restarts()))
 }
 
 func these(victims []*lab.Component) func() []*lab.Component {

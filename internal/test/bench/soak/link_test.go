@@ -1,17 +1,20 @@
 package soak
 
 import (
+	"bytes"
 	"net"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // link is the load balancer between one replica and the API servers, and can fail in silence.
 type link struct {
-	addr string
-	gate sync.RWMutex // bytes wait while it is locked
-	era  atomic.Int64 // connections of an earlier one lose their bytes
+	addr  string
+	gate  sync.RWMutex // bytes wait while it is locked
+	era   atomic.Int64 // connections of an earlier one lose their bytes
+	delay atomic.Int64 // of the answers
 }
 
 func startLink(b *testing.B, addr string, backends ...string) *link {
@@ -39,26 +42,44 @@ func (l *link) connect(client net.Conn, backends []string, turn int) {
 		if server, err := net.Dial("tcp", backends[(turn+i)%len(backends)]); err == nil {
 			defer server.Close()
 			era := l.era.Load()
-			go l.carry(client, server, era)
-			l.carry(server, client, era)
+			go l.carry(client, server, era, &l.delay)
+			l.carry(server, client, era, new(atomic.Int64))
 			return
 		}
 	}
 }
 
-func (l *link) carry(to, from net.Conn, era int64) {
-	buffer := make([]byte, 32<<10)
-	for {
-		n, err := from.Read(buffer)
-		if l.passes(era) {
-			_, _ = to.Write(buffer[:n]) // the other direction notices a failure
-			if err != nil {
-				_ = to.Close()
-			}
+// carry passes bytes on in order, each after the delay that held when it arrived.
+func (l *link) carry(to, from net.Conn, era int64, delay *atomic.Int64) {
+	type packet struct {
+		data []byte
+		due  time.Time
+	}
+	packets := make(chan packet, 4096)
+	go func() {
+		defer close(packets)
+		buffer := make([]byte, 32<<10)
+		for err := error(nil); err == nil; {
+			var n int
+			n, err = from.Read(buffer)
+			packets <- packet{bytes.Clone(buffer[:n]), time.Now().Add(time.Duration(delay.Load()))}
 		}
-		if err != nil {
-			return
+	}()
+	for p := range packets {
+		if time.Sleep(time.Until(p.due)); l.passes(era) {
+			_, _ = to.Write(p.data) // the other direction notices a failure
 		}
+	}
+	if l.passes(era) {
+		_ = to.Close()
+	}
+}
+
+// slow makes the API servers seem to take so long for each answer.
+func (l *link) slow(delay time.Duration) func() (heal func()) {
+	return func() func() {
+		l.delay.Store(int64(delay))
+		return func() { l.delay.Store(0) }
 	}
 }
 

@@ -45,11 +45,15 @@ type look struct {
 
 // observe keeps looking until the context ends.
 func (r *replica) observe(ctx context.Context) {
+	var lastCauses time.Time
 	for ; ctx.Err() == nil; time.Sleep(lookInterval) {
 		if before := r.spell.Load(); before != nil {
 			if seen := r.look(); r.spell.Load() == before {
 				seen.launched = before.launched
 				r.looks = append(r.looks, seen)
+			}
+			if time.Since(lastCauses) > causeInterval {
+				lastCauses, _ = time.Now(), r.readCauses() // what fails now is read again later
 			}
 		}
 	}

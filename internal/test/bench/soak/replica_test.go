@@ -17,6 +17,7 @@ type replica struct {
 	sdFile string
 	spell  atomic.Pointer[spell] // nil while a fault keeps it from answering
 	looks  []look
+	causes causes
 }
 
 // spell is a stretch in which a replica must answer.
@@ -25,17 +26,19 @@ type spell struct {
 }
 
 func startReplica(l *lab.Lab, name string, link *link, tokenFile string) *replica {
-	r := &replica{name: name, link: link, sdFile: filepath.Join(l.Dir, name+".json")}
+	r := &replica{name: name, link: link, sdFile: filepath.Join(l.Dir, name+".json"), causes: causes{}}
 	r.spell.Store(&spell{time.Now()})
-	r.Exporter = l.StartExporter(l.TokenKubeconfig("https://"+link.addr, tokenFile), "--sd.file="+r.sdFile)
+	r.Exporter = l.StartExporter(l.TokenKubeconfig("https://"+link.addr, tokenFile), "--sd.file="+r.sdFile, "--history.file="+filepath.Join(l.Dir, name+".history"))
 	return r
 }
 
-func (r *replica) blindings() []fault {
+func (r *replica) disruptions() []fault {
 	return []fault{
 		{"pause " + r.name, r.pause},
 		{"stall the link of " + r.name, r.link.stall},
 		{"silence the connections of " + r.name, r.link.forget},
+		{"delay the answers to " + r.name + " by 0.8 s", r.link.slow(800 * time.Millisecond)},
+		{"delay the answers to " + r.name + " by 5 s", r.link.slow(5 * time.Second)},
 	}
 }
 

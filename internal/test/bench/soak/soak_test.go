@@ -39,9 +39,15 @@ func BenchmarkSoak(b *testing.B) {
 	stop()
 	observers.Wait()
 	c.record.catchUp(b)
+	for _, r := range c.replicas {
+		lab.WaitFor(b, 3*lab.Timeout, "every cause to be final", r.readCauses)
+	}
 
 	histories := c.record.histories()
-	fmt.Printf("\nseed %d, %s, %d faults\n", seed, length, faults)
+	fmt.Printf("\nseed %d, %s, %d faults, %d writes by a tenant\n", seed, length, faults, c.tenants.writes.Load())
+	if c.tenants.writes.Load() == 0 {
+		b.Error("the tenant wrote nothing")
+	}
 	for _, component := range components {
 		h := histories[component]
 		fmt.Printf("%s: %d writes, %d handovers\n", component, len(h), h[len(h)-1].handovers)
@@ -50,6 +56,7 @@ func BenchmarkSoak(b *testing.B) {
 		j := judge(histories, c.targets(), r.looks)
 		if r == c.replicas[0] { // a restart would hide a leak
 			j.level(r.looks)
+			j.rule("the same cause as the other replica").sameCauses(r.causes, c.replicas[1].causes)
 		}
 		j.report(b, r.name)
 		if b.Failed() {
