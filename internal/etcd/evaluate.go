@@ -15,7 +15,7 @@ type observation struct {
 	readiness      readiness.State // of its pod and Node together
 	report         *Report         // nil unless it answered when last asked
 	silent         bool            // it was asked, and did not answer
-	justLost       bool            // asking began to fail so lately that its peers may not have noticed
+	justLost       bool            // asking began to fail so lately that what its peers heard may be from before
 
 	// These outlast an answer.
 	id             string
@@ -109,8 +109,9 @@ func (m membership) match(listed, former []observation) (matches []match) {
 	// A target whose old ID is gone was removed, and may have been added again.
 	seemsDown := func(t match) bool { return t.readiness == readiness.NotReady || (t.answeredBefore && t.silent) }
 	pair(func(t match, p Peer) bool { return p.Instance == t.instance }, false)
-	pair(func(t match, p Peer) bool { return seemsDown(t) && !p.Connected }, false)
-	differ := slices.ContainsFunc(free, func(p Peer) bool { return p.Connected != free[0].Connected || p.Learner != free[0].Learner })
+	pair(func(t match, p Peer) bool { return seemsDown(t) && p.contact == lost }, false)
+	pair(func(t match, p Peer) bool { return seemsDown(t) && p.contact == unknown }, false)
+	differ := slices.ContainsFunc(free, func(p Peer) bool { return p.contact != free[0].contact || p.Learner != free[0].Learner })
 	pair(func(t match, _ Peer) bool { return !seemsDown(t) }, differ)
 	pair(func(match, Peer) bool { return true }, false)
 
@@ -137,7 +138,7 @@ func (m membership) member(t match) Member {
 		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted,
 		Votes:     !learner && (t.peer != nil || !m.answered),
 		Answered:  t.report != nil,
-		Connected: t.report == nil && t.peer != nil && t.peer.Connected && !t.uncertain && !t.justLost,
+		Connected: t.report == nil && t.peer != nil && t.peer.contact == heard && !t.uncertain && !t.justLost,
 	}
 	if learner && member.Role == Follower {
 		member.Role = Learner
@@ -160,17 +161,17 @@ func (m membership) role(t match) Role {
 			return Follower
 		}
 	}
-	connected := t.peer != nil && t.peer.Connected
+	peersLostIt := t.peer != nil && t.peer.contact == lost
 	switch {
 	case t.readiness == readiness.NotReady:
 		return Down
 	case t.uncertain:
 		return Unchecked
-	// If only its relay has stopped answering, its peers are still connected to it.
-	case m.answered && t.answeredBefore && (t.silent || !connected):
+	// If only its relay has stopped answering, its peers still hear from it.
+	case m.answered && t.answeredBefore && (t.silent || peersLostIt || t.peer == nil):
 		return Down
 	// Its peers have lost it. Members that have no leader may be the ones cut off, so their word needs support.
-	case t.peer != nil && !connected && (m.hasLeader || t.silent || t.unlisted):
+	case peersLostIt && (m.hasLeader || t.silent || t.unlisted):
 		return Down
 	// Readiness comes late, so it does not outweigh a member that fell silent, or one that etcd does not know.
 	case t.readiness == readiness.Ready && (!t.silent || !t.answeredBefore) && (t.peer != nil || !m.answered):

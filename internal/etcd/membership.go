@@ -46,7 +46,7 @@ func membershipOf(reports []*Report) membership {
 		for _, p := range r.Peers {
 			if known, ok := m.members[p.ID]; ok {
 				m.members[p.ID] = Peer{
-					ID: p.ID, Connected: known.Connected || p.Connected, Learner: known.Learner || p.Learner, Instance: cmp.Or(known.Instance, p.Instance),
+					ID: p.ID, contact: max(known.contact, p.contact), Learner: known.Learner || p.Learner, Instance: cmp.Or(known.Instance, p.Instance),
 				}
 			}
 		}
@@ -59,10 +59,10 @@ func (m membership) deposed(r *Report) bool {
 	return r.Leads && r.ID != m.leader.ID && r.knows(m.leader.ID)
 }
 
-// sorted returns the members, those that are not connected first.
+// sorted returns the members, by ID.
 func (m membership) sorted() []Peer {
 	return slices.SortedFunc(maps.Values(m.members), func(a, b Peer) int {
-		return cmp.Or(falseFirst(a.Connected, b.Connected), cmp.Compare(a.ID, b.ID))
+		return cmp.Compare(a.ID, b.ID)
 	})
 }
 

@@ -53,13 +53,18 @@ type Report struct {
 
 // Peer is another member, as the reporting one sees it.
 type Peer struct {
-	ID        string `json:"id"`
-	Connected bool   `json:"connected"`
+	ID string `json:"id"`
+	// Active says that a connection to it is open. That of a paused or unplugged peer can stay open for minutes.
+	Active bool `json:"active"`
+	// Received counts the bytes that came from it.
+	Received float64 `json:"received"`
+	// Sent grows for as long as the peer is a member, even a dead one. It is left out where the peers are exact.
+	Sent float64 `json:"sent,omitempty"`
 	// Instance and Learner come from the member list, which only a relay can read.
 	Instance string `json:"instance,omitempty"`
 	Learner  bool   `json:"learner,omitempty"`
-	// Traffic grows for as long as the peer is a member, even a dead one. It is left out where the peers are exact.
-	Traffic float64 `json:"traffic,omitempty"`
+
+	contact contact // from comparing two reports
 }
 
 // The metrics that a Report is made from.
@@ -74,6 +79,7 @@ const (
 	metricStarted       = "process_start_time_seconds"
 	metricKnownPeers    = "etcd_network_known_peers"
 	metricActivePeers   = "etcd_network_active_peers"
+	metricReceivedBytes = "etcd_network_peer_received_bytes_total"
 	metricSentBytes     = "etcd_network_peer_sent_bytes_total"
 	metricSendFailures  = "etcd_network_peer_sent_failures_total"
 	metricPeerProbes    = "etcd_network_peer_round_trip_time_seconds_count"
@@ -81,7 +87,7 @@ const (
 
 var wantedMetrics = []string{
 	metricID, metricHasLeader, metricIsLeader, metricIsLearner, metricCommitted, metricApplied, metricLeaderChanges,
-	metricStarted, metricKnownPeers, metricActivePeers, metricSentBytes, metricSendFailures, metricPeerProbes,
+	metricStarted, metricKnownPeers, metricActivePeers, metricReceivedBytes, metricSentBytes, metricSendFailures, metricPeerProbes,
 }
 
 // ReadMetrics makes a Report from a member's metrics in the text format. Any error but ErrNotEtcd is the reader's.
@@ -100,18 +106,18 @@ func ReadMetrics(body io.Reader) (*Report, error) {
 	for id := range all[metricID] {
 		r.ID = id
 	}
-	members, traffic := all[metricKnownPeers], map[string]float64{}
+	members, sent := all[metricKnownPeers], map[string]float64{}
 	if !r.PeersExact {
 		members = map[string]float64{}
 		for _, metric := range []string{metricActivePeers, metricSentBytes, metricSendFailures, metricPeerProbes} {
 			for id, count := range all[metric] {
-				members[id], traffic[id] = 1, traffic[id]+count
+				members[id], sent[id] = 1, sent[id]+count
 			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(members)) {
 		if members[id] == 1 && id != r.ID && id != "0" { // etcd addresses its link heartbeats to 0
-			r.Peers = append(r.Peers, Peer{ID: id, Connected: all[metricActivePeers][id] > 0, Traffic: traffic[id]})
+			r.Peers = append(r.Peers, Peer{ID: id, Active: all[metricActivePeers][id] > 0, Received: all[metricReceivedBytes][id], Sent: sent[id]})
 		}
 	}
 	if len(all[metricID]) != 1 || all[metricHasLeader] == nil || !r.valid() {
@@ -150,7 +156,7 @@ func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 		for _, sample := range family.GetMetric() {
 			id := ""
 			for _, label := range sample.GetLabel() {
-				if slices.Contains([]string{"server_id", "Remote", "To"}, label.GetName()) {
+				if slices.Contains([]string{"server_id", "Remote", "To", "From"}, label.GetName()) {
 					id = label.GetValue()
 				}
 			}

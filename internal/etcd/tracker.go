@@ -10,13 +10,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
-const (
-	// removedAfter is how long a peer's traffic must stand still before it counts as removed. etcd probes each peer every 30 s.
-	removedAfter = 45 * time.Second
-	// peerTimeout is how long etcd takes to drop the connection to a silent peer, and a little more.
-	peerTimeout = 7 * time.Second
-)
-
 // Target is a member that discovery lists.
 type Target struct {
 	Component, Job, Instance, Node string
@@ -31,6 +24,7 @@ type Target struct {
 type answer struct {
 	Summary
 	err error
+	at  time.Time
 }
 
 // tracker remembers one cluster between rounds. It does no I/O and reads no clock.
@@ -42,12 +36,7 @@ type tracker struct {
 type memberState struct {
 	observation
 	failingSince time.Time
-	traffic      map[string]peerTraffic // by the peer's ID
-}
-
-type peerTraffic struct {
-	total float64
-	since time.Time
+	traffic      traffic
 }
 
 type term struct {
@@ -78,33 +67,31 @@ func (t *tracker) record(targets []Target, answers []answer, now time.Time) *Han
 }
 
 func (m *memberState) record(target Target, a answer, now time.Time) {
-	m.instance, m.node, m.report = target.Instance, target.Node, a.Report
+	m.instance, m.node, m.report = target.Instance, target.Node, nil
 	m.id, m.silent = cmp.Or(a.ID, m.id), a.Silent || (errors.Is(a.err, errNoSummary) && target.Unreachable)
 	if a.err == nil || errors.Is(a.err, errNoSummary) {
 		m.failingSince = time.Time{}
 	} else if m.failingSince.IsZero() {
 		m.failingSince = now
 	}
-	m.justLost = now.Sub(m.failingSince) < peerTimeout
-	if a.Report != nil {
-		m.id, m.learner, m.answeredBefore, m.silent = a.Report.ID, a.Report.Learner, true, false
-		m.dropRemovedPeers(now)
-	}
-}
-
-func (m *memberState) dropRemovedPeers(now time.Time) {
-	if m.report.PeersExact {
+	m.justLost = now.Sub(m.failingSince) < quietAfter
+	if a.Report == nil {
+		m.traffic = traffic{} // after a gap, growth would say nothing of the present
 		return
 	}
-	traffic := map[string]peerTraffic{}
-	for _, p := range m.report.Peers {
-		if traffic[p.ID] = m.traffic[p.ID]; traffic[p.ID].since.IsZero() || traffic[p.ID].total != p.Traffic {
-			traffic[p.ID] = peerTraffic{p.Traffic, now}
+	m.id, m.learner, m.answeredBefore, m.silent = a.Report.ID, a.Report.Learner, true, false
+	m.report = m.traffic.compare(*a.Report, a.at)
+}
+
+// settled is false while a member that did not answer could still be judged by its peers' next reports.
+func (t *tracker) settled() bool {
+	answered, compared, peers := map[string]bool{}, false, []Peer{}
+	for _, m := range t.members {
+		if m.report != nil {
+			answered[m.id], compared, peers = true, compared || m.traffic.compared, append(peers, m.report.Peers...)
 		}
 	}
-	report := *m.report
-	report.Peers = filter(report.Peers, func(p Peer) bool { return now.Sub(traffic[p.ID].since) < removedAfter })
-	m.report, m.traffic = &report, traffic
+	return compared || !slices.ContainsFunc(peers, func(p Peer) bool { return !answered[p.ID] })
 }
 
 func (t *tracker) followLeader(targets []Target, reports []*Report, now time.Time) *Handover {

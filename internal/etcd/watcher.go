@@ -12,7 +12,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
-// askInterval lets a change show within 15 s, even one that the peers take 5 s to notice and that makes a round time out.
+// askInterval lets a change show within 15 s, even one that takes two rounds to see and makes each time out.
 const askInterval = 4 * time.Second
 
 // Watcher asks every member in rounds, so that the answers it compares are of one moment.
@@ -41,9 +41,8 @@ func (w *Watcher) SetTargets(targets []Target) {
 		}
 	}
 	w.mu.Lock()
-	w.targets = byComponent
-	w.mu.Unlock()
-	if !w.Asked() {
+	defer w.mu.Unlock()
+	if w.targets = byComponent; !w.askedAll() {
 		select {
 		case w.changed <- struct{}{}:
 		default:
@@ -51,10 +50,19 @@ func (w *Watcher) SetTargets(targets []Target) {
 	}
 }
 
-// Asked reports whether every target that can be asked has been.
+// Asked reports whether waiting would bring nothing: every target was asked, and twice if a member did not answer.
 func (w *Watcher) Asked() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	for _, t := range w.trackers {
+		if !t.settled() {
+			return false
+		}
+	}
+	return w.askedAll()
+}
+
+func (w *Watcher) askedAll() bool {
 	for _, endpoint := range endpoints(w.targets) {
 		if _, ok := w.asked[endpoint]; !ok {
 			return false
@@ -87,18 +95,20 @@ func (w *Watcher) Run(ctx context.Context) {
 	ticker := time.NewTicker(askInterval)
 	defer ticker.Stop()
 	for {
+		woken := false
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		case <-w.changed:
-			if w.Asked() {
-				continue
-			}
+			woken = true
 		}
 		w.mu.Lock()
-		targets := w.targets
+		targets, askedAll := w.targets, w.askedAll()
 		w.mu.Unlock()
+		if woken && askedAll {
+			continue
+		}
 		started := time.Now()
 		answers := askAll(ctx, askers, endpoints(targets))
 		if ctx.Err() != nil {
@@ -142,7 +152,7 @@ func askAll(ctx context.Context, askers map[Endpoint]*asker, endpoints []Endpoin
 			summary, err := a.ask(ctx)
 			mu.Lock()
 			defer mu.Unlock()
-			answers[a.Endpoint] = answer{summary, err}
+			answers[a.Endpoint] = answer{summary, err, time.Now()}
 		})
 	}
 	wg.Wait()

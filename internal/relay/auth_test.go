@@ -2,7 +2,6 @@ package relay
 
 import (
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
@@ -67,7 +66,7 @@ func TestAWebConfigThatWouldAdmitStrangersIsRefused(t *testing.T) {
 		"basic_auth_users: {a: b}": "choose callers with --relay.auth",
 		"tls_config: {}":           "line 1",
 	} {
-		_, err := newWebConfig(writeFile(t, file), Auth{clientCert: true}, slog.New(slog.DiscardHandler))
+		_, err := newWebConfig(writeFile(t, file), Auth{clientCert: true}, discard)
 		mustFail(t, err, want)
 	}
 }
@@ -92,5 +91,26 @@ func TestTheRelayAlwaysSpeaksTLSAndItsCertificateRotates(t *testing.T) {
 	lab.Replace(t, dir+"/web.yml", "")
 	if (lab.Client{}).Answers(strings.Replace(r.url, "https", "http", 1)+"/metrics/kube-etcd")() == nil {
 		t.Error("the relay answered in plain HTTP")
+	}
+}
+
+func TestTheCallersCARotates(t *testing.T) {
+	t.Parallel()
+	old, next := lab.NewCA(t, "old"), lab.NewCA(t, "next")
+	caFile := writeFile(t, lab.ReadFile(t, old.CertFile))
+	opts := configured(t, etcdYAML("kube-etcd", fake(t, nil, says("up 1"))))
+	opts.Auth, opts.Web = Auth{clientCert: true}, webFlags(writeFile(t,
+		fmt.Sprintf("tls_server_config: {client_auth_type: VerifyClientCertIfGiven, client_ca_file: %q}", caFile)))
+	r := startReady(t, opts)
+	admits := func(ca *lab.CA) bool {
+		r.caller.TLS.Certificates = ca.TLSConfig(ca.Issue(lab.Subject{Name: "prometheus"})).Certificates
+		return r.answers("/metrics/kube-etcd", http.StatusOK) == nil
+	}
+	if !admits(old) || admits(next) {
+		t.Fatal("before the rotation, only the old CA should be trusted")
+	}
+	lab.Replace(t, caFile, lab.ReadFile(t, next.CertFile))
+	if admits(old) || !admits(next) {
+		t.Error("after the rotation, only the next CA should be trusted")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -234,6 +235,15 @@ func (p *plane) outlivesTheAPI(t *testing.T) {
 	r.awaitTable(p.table()...)
 	r.expect("/metrics/kube-etcd", http.StatusOK)
 
+	withState := p.stateOptions(t)
+	t.Run("a first run saves its state", func(t *testing.T) {
+		start(t, withState).awaitTable(p.table()...)
+		lab.Wait(t, "the state file", func() error {
+			content, _ := os.ReadFile(withState.StateFile)
+			return holds(strings.Contains(string(content), p.etcd.Members[1].PeerURL))
+		})
+	})
+
 	api.Delete(p.schedulerPod)
 	_, line := p.addDeadPod(t, p.lab.Host(1))
 	r.awaitTable(append([]string{line}, p.table()...)...)
@@ -250,4 +260,14 @@ func (p *plane) outlivesTheAPI(t *testing.T) {
 	r.await("/metrics/kube-etcd", http.StatusOK, "etcd_server_has_leader 0")
 	r.pass(outageGrace)
 	r.expect("/metrics/kube-etcd", http.StatusServiceUnavailable)
+
+	restartWithState := func() *running {
+		restarted := startReady(t, withState)
+		restarted.caller.TLS.Certificates = p.lab.CA.TLSConfig(p.lab.CA.Issue(lab.Subject{Name: "prometheus"})).Certificates
+		restarted.expect("/metrics/kube-etcd/"+p.etcd.Members[1].Addr, http.StatusBadGateway, "connection refused")
+		return restarted
+	}
+	restartWithState().expect("/metrics/kube-etcd", http.StatusOK, "etcd_server_has_leader 0")
+	p.etcd.Members[0].Kill() // now only the file knows the members
+	restartWithState()
 }

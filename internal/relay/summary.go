@@ -83,7 +83,7 @@ func (t *table) withMemberList(job string, report etcd.Report) *etcd.Report {
 			continue
 		}
 		if i := slices.IndexFunc(fromMetrics, func(p etcd.Peer) bool { return p.ID == peer.ID }); i >= 0 {
-			peer.Connected = fromMetrics[i].Connected
+			peer.Active, peer.Received = fromMetrics[i].Active, fromMetrics[i].Received
 			fromMetrics = slices.Delete(fromMetrics, i, i+1)
 		}
 		if i := slices.IndexFunc(t.rows, func(r row) bool { return r.job == job && r.memberID == m.id }); i >= 0 {

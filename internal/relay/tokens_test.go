@@ -3,7 +3,6 @@ package relay
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -33,7 +32,7 @@ func reviewed() (*tokens, *reviewer) {
 			<-ctx.Done()
 		}
 		return err
-	}, time.Now, slog.New(slog.DiscardHandler)), api
+	}, time.Now, discard), api
 }
 
 func (r *reviewer) says(err error) { r.answer.Store(&err) }
