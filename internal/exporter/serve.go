@@ -73,7 +73,6 @@ func (e *exporter) routes() http.Handler {
 	if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
 		podNamespace = e.client.Namespace
 	}
-	pages := page.NewServer(e.view, podNamespace)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
@@ -84,8 +83,7 @@ func (e *exporter) routes() http.Handler {
 	}))
 	mux.Handle("GET /sd", e.Discoverer())
 	mux.Handle("GET /api/v1/history", status.HistoryHandler(e.History))
-	mux.HandleFunc("GET /{$}", pages.ServePage)
-	mux.HandleFunc("GET /api/v1/status", pages.ServeJSON)
+	page.Register(mux, e.view, podNamespace)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
 	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {
 		if !e.Ready() {

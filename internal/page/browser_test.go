@@ -3,68 +3,163 @@
 package page
 
 import (
-	"context"
-	"os"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
-	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-// rendered is what the browser made of the page.
-type rendered struct {
-	Text, Background  string
-	Overflow, Foreign int
-}
+func TestPageKeptOpenThroughTrouble(t *testing.T) {
+	l := lab.New(t)
+	network := l.StartPodNetwork()
+	plane := l.StartControlPlane(lab.ControlPlaneOptions{Etcd: lab.EtcdOptions{MetricsPort: 2381}, Schedulers: 2, APIFlags: []string{network.Flag}})
+	exporter := l.StartExporter(plane.API.Kubeconfig)
+	b := openTab(t)
+	b.run(chromedp.Navigate(exporter.URL + "/?filter=scheduler"))
+	b.waitText("title", "Healthy")
+	b.eval("window.sameDocument = true")
 
-const inspect = `({
-	Text: document.body.innerText,
-	Background: getComputedStyle(document.body).backgroundColor,
-	Overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-	Foreign: performance.getEntriesByType("resource").length + document.querySelectorAll("script, img").length,
-})`
+	// Through the API server, as kubectl proxy does it, and with no final slash.
+	api, err := url.Parse(plane.API.URL)
+	lab.Must(t, err)
+	proxy := httputil.NewSingleHostReverseProxy(api)
+	proxy.Transport = &http.Transport{TLSClientConfig: plane.API.Admin.TLS}
+	kubectl := httptest.NewServer(proxy)
+	defer kubectl.Close()
+	proxied := openTab(t)
+	network.Expose(plane.API, "monitoring", "exporter", "http", exporter.Addr)
+	proxied.run(chromedp.Navigate(kubectl.URL + "/api/v1/namespaces/monitoring/services/exporter:http/proxy"))
+	proxied.waitText("#scrape-config", "http://exporter.monitoring.svc:10290/sd?auth=token")
+
+	leader := plane.API.Leading(plane.Schedulers)
+	leader.Kill()
+	for _, open := range []tab{b, proxied} {
+		open.waitText("title", "Unhealthy")
+		open.waitText("#nodes", "Down")
+		open.waitText("#handovers", "kube-scheduler")
+	}
+	b.photograph("live-failover")
+	proxied.must(`document.querySelector(".term") instanceof HTMLElement`, "true") // the proxy rewrites the markup
+	proxied.run(chromedp.Navigate(proxied.eval(`document.querySelector("footer a").href`)))
+	proxied.waitText("body", "control_plane_has_leader")
+	leader.Restart()
+	b.waitText("title", "Healthy")
+
+	plane.API.Kill()
+	b.waitText("#problems", "The API server cannot be read")
+	b.waitText("#locks", "unknown")
+	b.photograph("live-outage")
+	plane.API.Restart()
+	for _, scheduler := range plane.Schedulers {
+		scheduler.Restart() // one that could not renew has ended
+	}
+	b.waitText("title", "Healthy")
+
+	exporter.Pause()
+	b.waitText("#stale", "It has not replied")
+	exporter.Kill()
+	b.waitText("#stale", "The exporter is not answering. The connection failed.")
+	b.waitText("title", "No answer")
+	b.waitText("h1", "When last seen")
+	b.photograph("live-stale")
+	exporter.Restart()
+	b.waitText("title", "Healthy")
+	b.must(`[window.sameDocument, stale.hidden, filter.value]`, "true,true,scheduler")
+}
 
 func TestPageInABrowser(t *testing.T) {
-	l := lab.New(t)
-	api := l.StartAPI()
-	api.Create(lab.ReadFile(t, "testdata/golden/cluster.yaml"))
-	exporter := l.StartExporter(api.Kubeconfig, "--no-probe")
-	exporter.WaitSynced()
+	var current atomic.Pointer[view.View]
+	// A new server for each request shares no report, so a new sample shows at once.
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fixed(*current.Load()).ServeHTTP(w, r) }))
+	defer site.Close()
+	b := openTab(t)
+	open := func(t *testing.T, v view.View) tab {
+		current.Store(&v)
+		sub := tab{t, b.ctx}
+		sub.run(chromedp.Navigate(site.URL))
+		return sub
+	}
 
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WSURLReadTimeout(time.Minute), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.*"))
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	defer closeBrowser()
-	ctx, closeTab := chromedp.NewContext(ctx)
-	defer closeTab()
-
-	var backgrounds []string
-	for width, scheme := range map[int64]string{1280: "light", 360: "dark"} {
-		var page rendered
-		err := chromedp.Run(ctx, chromedp.EmulateViewport(width, 800),
-			emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}),
-			chromedp.Navigate(exporter.URL), chromedp.Evaluate(inspect, &page))
-		if err != nil {
-			t.Fatalf("%v (this test needs chromium)", err)
-		}
-		if page.Overflow > 0 || page.Foreign > 0 || slices.Contains(backgrounds, page.Background) {
-			t.Errorf("at %d pixels, %s: %d too wide, %d foreign elements or requests, background %s", width, scheme, page.Overflow, page.Foreign, page.Background)
-		}
-		backgrounds = append(backgrounds, page.Background)
-		for _, want := range []string{
-			"kube-scheduler has no leader", `<b>"\\x1b[2J`, "listens only on 127.0.0.1:10259", "scheduler.extraArgs", "runs with no election on cp2",
-			"ConfigMap kube-system/kubeadm-config", "open its metrics port", "shop/no-duration is ignored", exporter.Addr + "/sd?auth=token",
+	t.Run("fits each screen", func(t *testing.T) {
+		for name, v := range map[string]view.View{
+			"calm": calm("cp"), "incident": incident("cp"), "crowded": crowded(calm("cp"), 300),
+			"long-names": incident("ip-198-51-100-117.eu-central-1.compute.internal.example.com-"), "hostile": incident(hostile),
 		} {
-			if !strings.Contains(page.Text, want) {
-				t.Errorf("at %d pixels, %s is not in:\n%s", width, want, page.Text)
+			b, backgrounds := open(t, v), map[string]bool{}
+			for _, s := range []struct {
+				width  int64
+				scheme string
+			}{{1280, "light"}, {1024, "dark"}, {360, "light"}} {
+				b.screen(s.width, s.scheme)
+				b.must(overflow, "0")
+				backgrounds[b.eval("getComputedStyle(document.body).backgroundColor")] = true
+				b.photograph(fmt.Sprint(name, "-", s.width))
+			}
+			b.eval(`document.documentElement.style.fontSize = "200%"`)
+			b.must(overflow, "0")
+			b.photograph(name + "-large-text")
+			b.screen(1280, "light")
+			b.eval(`document.documentElement.style.fontSize = ""`)
+			b.must(`document.images.length + performance.getEntriesByType("resource").filter(e => e.initiatorType != "fetch").length`, "0")
+			if b.must("document.documentElement.scrollHeight < 6 * innerHeight", "true"); name != "long-names" {
+				b.must("nodes.getBoundingClientRect().bottom + scrollY < innerHeight", "true")
+			}
+			if len(backgrounds) != 2 {
+				t.Errorf("the backgrounds are %v, want a light and a dark one", backgrounds)
 			}
 		}
-	}
+	})
+
+	t.Run("keeps the reader's place", func(t *testing.T) {
+		b := open(t, crowded(calm("cp"), 300))
+		b.run(chromedp.Click("#more"))
+		b.eval(`(window.row = [...document.querySelectorAll("#locks th a")].find(a => a.text == "team-0012/operator"),
+			row.scrollIntoView({block: "center"}), getSelection().selectAllChildren(row), window.before = row.getBoundingClientRect().top)`)
+		changed := crowded(incident("cp"), 300)
+		changed.Elections = slices.Delete(changed.Elections, 3, 6)
+		current.Store(&changed)
+		b.waitText("title", "Unhealthy")
+		b.must("[getSelection(), row.checkVisibility(), Math.abs(row.getBoundingClientRect().top - before) < 2]", "team-0012/operator,true,true")
+	})
+
+	t.Run("filters and copies by keyboard", func(t *testing.T) {
+		b := open(t, crowded(incident("cp"), 300))
+		b.run(chromedp.KeyEvent("/"), chromedp.KeyEvent("team-0123"))
+		b.waitText("#more", "1 lock ")
+		b.must("[location.search, document.activeElement.id, filter.value]", "?filter=team-0123,filter,team-0123")
+		b.run(chromedp.Reload())
+		b.waitText("#locks", "team-0123/operator")
+
+		var copied string
+		b.run(browser.GrantPermissions([]browser.PermissionType{browser.PermissionTypeClipboardReadWrite, browser.PermissionTypeClipboardSanitizedWrite}),
+			chromedp.Focus(".command .copy", chromedp.ByQuery), chromedp.KeyEvent(kb.Enter),
+			chromedp.Evaluate("navigator.clipboard.readText()", &copied, func(p *runtime.EvaluateParams) *runtime.EvaluateParams { return p.WithAwaitPromise(true) }))
+		if copied != "kubectl describe node cp3" {
+			t.Errorf("the clipboard has %q", copied)
+		}
+	})
+
+	t.Run("works without scripts", func(t *testing.T) {
+		b.run(emulation.SetScriptExecutionDisabled(true))
+		b := open(t, crowded(calm("cp"), 300))
+		b.waitText("#clock", "As of 12:00:00 UTC")
+		b.eval(`document.getElementById("filter").focus()`)
+		b.run(chromedp.KeyEvent("team-0123" + kb.Enter))
+		b.waitText("#locks", "team-0123/operator")
+	})
 }
+
+const overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"

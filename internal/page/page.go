@@ -1,66 +1,58 @@
-// Package page serves the status page, and the JSON that it is drawn from.
 package page
 
 import (
-	_ "embed"
-	"html/template"
-	"net"
-	"net/http"
-	"net/netip"
-	"regexp"
-	"sync"
+	"net/url"
+	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-//go:embed page.html.tmpl
-var pageTemplate string
+// tone is how good a thing is. It is also a class in the style sheet.
+type tone string
 
-// Server answers for the status page and its JSON.
-type Server struct {
-	current   func() view.View
-	namespace string
-	page      func() *template.Template
+const (
+	good  tone = "good"
+	warn  tone = "warn"
+	bad   tone = "bad"
+	quiet tone = "quiet"
+)
+
+// page is what the templates draw for one request.
+type page struct {
+	status.Report
+	Query query
+	// Update is set for the script's requests, which need no style or script.
+	Update bool
+
+	Verdict  verdict
+	Counts   []count
+	Grid     grid
+	Timeline timeline
+	Fixes    fixes
+	Locks    locks
+	Scraped  paged[targetRow]
 }
 
-// NewServer takes the namespace of the exporter's pod, or "" if it is none.
-func NewServer(current func() view.View, namespace string) *Server {
-	return &Server{current, namespace, sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"show": text.Printable}
-		return template.Must(template.New("").Funcs(functions).Parse(pageTemplate))
-	})}
+func newPage(s *snapshot, values url.Values, started time.Time) *page {
+	p := &page{Report: s.Report, Query: newQuery(values), Update: values.Has("update")}
+	p.Fixes = newFixes(s.advice, p.Query)
+	p.Verdict, p.Counts = newVerdict(p.Report, p.Fixes), newCounts(p.Report)
+	p.Grid = newGrid(p.Report, p.Fixes)
+	p.Timeline = newTimeline(p.Report, p.Query, p.Grid.Nodes, started)
+	p.Locks, p.Scraped = newLocks(p.Report, p.Query, p.Fixes), newTargets(p.Report, p.Query, p.Fixes)
+	return p
 }
 
-// ServePage writes the page, which has no script and loads nothing.
-func (s *Server) ServePage(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
-	w.Header().Set("Cache-Control", "no-store")
-	_ = s.page().Execute(w, s.report(r)) // it fails only if the client has gone
+// SourcesDown counts the sources that cannot be read.
+func (p *page) SourcesDown() int {
+	return countOf(p.Sources, func(s status.Source) bool { return !s.Up })
 }
 
-// ServeJSON writes the same facts for programs.
-func (s *Server) ServeJSON(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = s.report(r).WriteJSON(w) // likewise
-}
-
-var plainAddress = regexp.MustCompile(`^[\w.:\[\]-]+$`)
-
-// report assumes that Prometheus can come the way that the reader came, unless that was a port-forward.
-func (s *Server) report(r *http.Request) status.Report {
-	host, _, _ := net.SplitHostPort(r.Host)
-	ip, _ := netip.ParseAddr(host)
-	location := scrapeconfig.Location{Scheme: "http", Address: r.Host}
-	if forwarded := s.namespace != "" && (host == "localhost" || ip.IsLoopback()); forwarded || !plainAddress.MatchString(r.Host) {
-		location = scrapeconfig.ServiceIn(s.namespace)
+func countOf[T any](list []T, matches func(T) bool) (n int) {
+	for _, item := range list {
+		if matches(item) {
+			n++
+		}
 	}
-	if r.TLS != nil {
-		location.Scheme = "https"
-	}
-	return status.NewReport(s.current(), location)
+	return n
 }

@@ -7,6 +7,7 @@ type ControlPlaneOptions struct {
 	ControllerManagers int
 	// ElectorFlags go to each scheduler and controller-manager.
 	ElectorFlags []string
+	APIFlags     []string
 }
 
 // ControlPlane looks like kubeadm's with etcd as host processes: every host is
@@ -22,7 +23,7 @@ type ControlPlane struct {
 func (l *Lab) StartControlPlane(options ControlPlaneOptions) *ControlPlane {
 	l.t.Helper()
 	etcd := l.StartEtcd(options.Etcd)
-	api := l.StartAPIServer(l.Host(1), etcd)
+	api := l.StartAPIServer(l.Host(1), etcd, options.APIFlags...)
 	plane := &ControlPlane{API: api, Etcd: etcd}
 	for _, host := range l.Hosts(max(len(etcd.Members), options.Schedulers, options.ControllerManagers)) {
 		api.AddNode(host)

@@ -1,0 +1,176 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+var (
+	tags  = regexp.MustCompile(`(<[^>]*>|\s)+`)
+	links = regexp.MustCompile(`<a [^>]*href="([^"]*)"`)
+)
+
+func serve(current func() view.View) *http.ServeMux {
+	mux := http.NewServeMux()
+	Register(mux, current, "")
+	for _, path := range []string{"/metrics", "/sd", "/api/v1/history"} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "this is "+r.URL.String()) })
+	}
+	return mux
+}
+
+func fixed(v view.View) *http.ServeMux { return serve(func() view.View { return v }) }
+
+func get(t testing.TB, handler http.Handler, target string) string {
+	t.Helper()
+	w := httptest.NewRecorder()
+	if handler.ServeHTTP(w, httptest.NewRequest(http.MethodGet, target, nil)); w.Code != http.StatusOK {
+		t.Fatalf("%s gives %d: %s", target, w.Code, w.Body)
+	}
+	return w.Body.String()
+}
+
+// words is the text of a page, with one space between its parts.
+func words(t *testing.T, v view.View, query string) string {
+	return html.UnescapeString(tags.ReplaceAllString(get(t, fixed(v), "/?update&"+query), " "))
+}
+
+func TestWhatThePageSays(t *testing.T) {
+	loopback, blind, cloud, starting := calm("cp"), calm("cp"), calm("cp"), view.View{Now: now, Discovery: &targets.Snapshot{}}
+	for i := range 4 {
+		target := &loopback.Discovery.Targets[i]
+		target.Route, target.Problem, target.Cause = "none", "loopback", "It listens on loopback."
+	}
+	blind.Sources[0] = view.Source{Name: "leases", Errs: []error{errors.New(`Get "https://192.0.2.1:6443/apis?fieldSelector=a%3Db": refused`)}}
+	blind.Elections[0].State, blind.Elections[1].State, blind.Elections, blind.Etcd = election.Unknown, election.Unknown, blind.Elections[:2], nil
+	cloud.Discovery.Targets, cloud.Etcd, cloud.Elections = nil, nil, cloud.Elections[:2]
+
+	for name, c := range map[string]struct {
+		view        view.View
+		query       string
+		want, never []string // the first in this order
+	}{
+		"calm": {calm("cp"), "", []string{
+			"Healthy · Control plane", "Leaders 3 of 3", "1 to spare", "9 of 9", "cp1 cp2 cp3", "kube-scheduler same leader for 120m Standby Leader Standby", "Leader Follower Follower",
+		}, []string{"What to do"}},
+		"loopback": {loopback, "", []string{"Healthy, with 4 problems", "4 of 9 targets cannot be scraped", "Standby cannot be scraped"}, nil},
+		"incident": {incident("cp"), "", []string{
+			"Unhealthy", "1 with no leader", "None to spare", "Follower lag 3 Down its Node is down", "cp3 to cp2 gap 17.2s node_lost provisional", "cp1 restarted in place", "kubectl describe node cp3 Copy",
+		}, []string{"cp1 to cp1"}},
+		"blind":    {blind, "", []string{"Unknown · Control plane", "192.0.2.1:6443: refused", "Leaders Unknown", "Not checked"}, []string{"%3D", "Standby ", "0 of 2"}},
+		"cloud":    {cloud, "", []string{"Healthy", "no instance is listed", "cp1 cp2 kube-scheduler same leader for 120m Leader"}, nil},
+		"starting": {starting, "", []string{"Unknown", "No component", "No lock has been seen"}, nil},
+		"crowded": {crowded(calm("cp"), 300), "", []string{
+			"Locks Filter", "team-0059/operator", "team-0299/operator", "kube-scheduler", "295 more locks 270 with a leader, 25 idle", "team-0000/operator", "1 to 25 of 295",
+		}, []string{"team-0100"}},
+		"filtered":      {crowded(calm("cp"), 300), "filter=TEAM-01+idle", []string{"8 locks 8 idle", "team-0109", "No target matches"}, []string{"team-0100", "team-0009"}},
+		"past the end":  {crowded(calm("cp"), 300), "more=99&locks=-1&window=x", []string{"276 to 295 of 295"}, nil},
+		"one component": {incident("cp"), "component=etcd", []string{"Show all components", "cp3 to cp1"}, []string{"cp3 to cp2"}},
+	} {
+		page := words(t, c.view, c.query)
+		for rest, i, found := page, 0, true; i < len(c.want); i++ {
+			if _, rest, found = strings.Cut(rest, c.want[i]); !found {
+				t.Errorf("%s: %q is missing or out of order in: %s", name, c.want[i], page)
+				break
+			}
+		}
+		for _, text := range c.never {
+			if strings.Contains(page, text) {
+				t.Errorf("%s: %q is in: %s", name, text, page)
+			}
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	page := get(t, fixed(incident(hostile)), "/?filter="+url.QueryEscape(`">`+hostile))
+	if !strings.Contains(page, `&lt;img src=x&gt;\x1b[2J\u009b\u202e`) || strings.Contains(page, "<img") || strings.ContainsAny(page, "\x1b\u009b\u202e") {
+		t.Errorf("got %q", page)
+	}
+}
+
+// With 20 locks that lack a leader, some fixes are on a later page of problems.
+func TestEveryLinkLeadsSomewhereUnderAPrefix(t *testing.T) {
+	site := fixed(crowded(incident("cp"), 1200))
+	for _, address := range []string{"/prefix/", "/prefix"} {
+		base := &url.URL{Path: address}
+		found := links.FindAllStringSubmatch(get(t, site, "/"), -1)
+		if !slices.ContainsFunc(found, func(link []string) bool { return strings.HasPrefix(link[1], "?problems=2#n") }) {
+			t.Fatal("no row links to the second page of problems")
+		}
+		for _, link := range found {
+			to, err := base.Parse(html.UnescapeString(link[1]))
+			if err != nil || to.Path != address {
+				t.Fatalf("%s leaves %s: %v", link[1], address, err)
+			}
+			if page := get(t, site, "/?"+to.RawQuery); to.Fragment != "" && !strings.Contains(page, `id="`+to.Fragment+`"`) {
+				t.Errorf("%s leads to no element", link[1])
+			}
+		}
+	}
+	if got := get(t, site, "/?open=sd"); got != "this is /sd" {
+		t.Errorf("the link to /sd gives %.100s", got)
+	}
+}
+
+func TestTimeline(t *testing.T) {
+	spell := func(v view.View, lane int) (got []string) {
+		s := &server{current: func() view.View { return v }}
+		for _, b := range newPage(s.snapshot(), url.Values{}, ago(600)).Timeline.Lanes[lane].Bars {
+			got = append(got, fmt.Sprintf("%s %s %.0f+%.0f", b.Kind, b.Text, 1200*b.X, 1200*b.Width)) // in seconds of a 20-minute window
+		}
+		return got
+	}
+	for lane, want := range [][]string{
+		{"term cp2 1100+100", "gap  1083+17", "term cp3 750+333", "gap  734+16", "term cp1 400+334", "gap  399+1", "term cp1 255+144"},
+		{"gap  1155+45", "term cp1 0+1155"},
+		{"term cp1 1085+115", "unknown  1085+0", "term cp3 456+629"},
+	} {
+		if got := spell(incident("cp"), lane); !slices.Equal(got, want) {
+			t.Errorf("lane %d is %q, want %q", lane, got, want)
+		}
+	}
+}
+
+func TestPollingCostsNoMoreWithMoreLocksOrReaders(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, views := crowded(incident("cp"), 5000), 0
+		site := serve(func() view.View { views++; return v })
+		for range 3 {
+			if size := len(get(t, site, "/?update=1")); size > 80<<10 {
+				t.Errorf("an update has %d bytes", size)
+			}
+		}
+		time.Sleep(time.Second)
+		if get(t, site, "/?update=1"); views != 2 {
+			t.Errorf("took %d views, want one for each second", views)
+		}
+	})
+}
+
+// BenchmarkUpdate includes the report, as for a lone reader.
+func BenchmarkUpdate(b *testing.B) {
+	for _, locks := range []int{30, 5000} {
+		v := crowded(incident("cp"), locks)
+		b.Run(fmt.Sprint(locks, " locks"), func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(float64(len(get(b, fixed(v), "/?update=1"))), "bytes")
+			}
+		})
+	}
+}

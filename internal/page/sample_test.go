@@ -1,0 +1,104 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
+)
+
+const hostile = "<img src=x>\x1b[2J\u009b\u202e"
+
+var now = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+
+func ago(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
+
+// calm is a kubeadm cluster with nothing wrong. Its nodes are named prefix1 to prefix3.
+func calm(prefix string) view.View {
+	v := view.View{
+		Now: now, Cluster: "https://192.0.2.1:6443", Locks: election.Summary{Scanned: []string{"kube-system"}},
+		Discovery: &targets.Snapshot{Synced: true, Distribution: "kubeadm"},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Leader: prefix + "1", HasLeader: new(true), Voters: 3, FailuresTolerated: new(1)}},
+		Sources:   []view.Source{{Name: "leases", Up: true, LastSuccess: now}},
+	}
+	for _, c := range []struct{ name, job, port string }{
+		{"kube-scheduler", "kube-scheduler", "10259"}, {"kube-controller-manager", "kube-controller-manager", "10257"}, {"etcd", "kube-etcd", "2379"}, {"kube-apiserver", "apiserver", "6443"},
+	} {
+		for n := 1; n <= 3; n++ {
+			node, instance := fmt.Sprint(prefix, n), fmt.Sprintf("192.0.2.%d:%s", n, c.port)
+			v.Discovery.Targets = append(v.Discovery.Targets, targets.Target{
+				Component: c.name, Job: c.job, Instance: instance, Node: node, Namespace: "kube-system", Pod: c.name + "-" + node, Evidence: "pod kube-system/" + c.name + "-" + node,
+				Scheme: "https", Address: instance, Path: "/metrics", Route: "direct", Auth: "token",
+				PodStatus: readiness.Pod{State: readiness.Ready}, NodeStatus: readiness.Node{State: readiness.Ready},
+			})
+			if c.name == "etcd" {
+				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: instance, Node: node, Role: etcd.Follower, Votes: true, Answered: true})
+			}
+		}
+	}
+	v.Etcd[0].Members[0].Role = etcd.Leader
+	v.Elections = []view.Election{held("kube-scheduler", prefix+"2"), held("kube-controller-manager", prefix+"1"), held("etcd", prefix+"1")}
+	v.Elections[0].Holder.Instance, v.Elections[1].Holder.Instance = "192.0.2.2:10259", "192.0.2.1:10257"
+	v.Elections[2].Lock, v.Elections[2].Etcd = nil, true
+	return v
+}
+
+func held(name, holder string) view.Election {
+	lock := &election.Lock{Kind: election.KindLease, Record: election.Record{Holder: holder, Identity: holder, Acquired: ago(7200), Renewed: now}}
+	lock.Key.Namespace, lock.Key.Name = "kube-system", name
+	if namespace, name, found := strings.Cut(name, "/"); found {
+		lock.Key.Namespace, lock.Key.Name = namespace, name
+	}
+	return view.Election{Election: election.Election{Component: name, State: election.Live, Lock: lock}, Holder: view.Holder{Name: holder}, Wanted: wanted.Decision{Answer: wanted.Yes}}
+}
+
+func vacate(e *view.Election, answer wanted.Answer) {
+	e.State, e.Why, e.Lock.Renewed, e.Wanted.Answer = election.Vacant, "Its lock ran out.", ago(45), answer
+}
+
+// incident has lost node 3, and its controller-manager has no leader.
+func incident(prefix string) view.View {
+	v, one, two, three := calm(prefix), prefix+"1", prefix+"2", prefix+"3"
+	for i := range v.Discovery.Targets {
+		if t := &v.Discovery.Targets[i]; t.Node == three {
+			t.NodeStatus = readiness.Node{State: readiness.NotReady, Silent: true}
+		} else if t.Component == "kube-controller-manager" {
+			t.Route, t.Problem, t.Cause, t.Fix = "none", "loopback", "kube-controller-manager on "+t.Node+" listens only on 127.0.0.1:10257.", "Set the chart's relay.enabled=true."
+		}
+	}
+	v.Etcd[0].Members[2].Role, v.Etcd[0].Members[1].Lag, v.Etcd[0].FailuresTolerated = etcd.Down, new(uint64(3)), new(0)
+	v.Elections[0].Lock.Acquired = ago(100)
+	v.Elections[0].History = []history.Handover{
+		{Time: ago(100), From: three, To: two, GapSeconds: new(17.2), Cause: cause.NodeLost, Evidence: "Node " + three + " stopped reporting at 11:58:02."},
+		{Time: ago(450), From: one, To: three, GapSeconds: new(15.9), Cause: cause.OOMKilled, Final: true, Evidence: "Its container was killed for memory, with exit code 137."},
+		{Time: ago(800), From: one, To: one, GapSeconds: new(1.2), Cause: cause.Released, Final: true, Evidence: "It gave the lock up."},
+	}
+	v.Elections[2].History = []history.Handover{{Time: ago(115), From: three, To: one, Cause: cause.NodeLost, Final: true}}
+	vacate(&v.Elections[1], wanted.Yes)
+	return v
+}
+
+// crowded adds locks of operators. Every 60th wants a leader and has none, and every 10th of the rest is idle.
+func crowded(v view.View, locks int) view.View {
+	for i := range locks {
+		namespace := fmt.Sprintf("team-%04d", i)
+		e := held(namespace+"/operator", fmt.Sprintf("operator-6d4b75cb6d-%05d", i))
+		e.Holder.Namespace, e.Holder.Node = namespace, "worker-7"
+		e.Candidates = []view.Candidate{{Leader: true}, {Ready: readiness.Ready}}
+		if i%60 == 59 {
+			vacate(&e, wanted.Yes)
+		} else if i%10 == 9 {
+			vacate(&e, wanted.No)
+		}
+		v.Elections = append(v.Elections, e)
+	}
+	return v
+}

@@ -1,0 +1,84 @@
+// Package page serves the status page, and the same report as JSON.
+//
+// The server draws the whole page, so it works without scripts. Its one script asks
+// for it again each second. Every list is paged, so its size does not grow with the cluster.
+package page
+
+import (
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+)
+
+// shareFor is how long one report serves all open pages. With the script's pace, it must stay under 2 s.
+const shareFor = 500 * time.Millisecond
+
+// linked is the routes that the page links to, as ?open=NAME. A link to a path would
+// leave a proxy's prefix if the reader's address has no final slash.
+var linked = map[string]string{"metrics": "/metrics", "sd": "/sd", "status": "/api/v1/status", "history": "/api/v1/history"}
+
+type server struct {
+	mux       *http.ServeMux
+	current   func() view.View
+	namespace string
+	started   time.Time
+
+	mu     sync.Mutex // guards shared
+	shared *snapshot
+}
+
+// snapshot is what all readers of the page have in common.
+type snapshot struct {
+	status.Report
+	discovery *targets.Snapshot
+	advice    []status.Advice
+}
+
+// Register adds the routes / and /api/v1/status. The namespace is that of the exporter's pod, or empty.
+func Register(mux *http.ServeMux, current func() view.View, namespace string) {
+	s := &server{mux: mux, current: current, namespace: namespace, started: time.Now()}
+	mux.HandleFunc("GET /{$}", s.servePage)
+	mux.HandleFunc("GET /api/v1/status", s.serveJSON)
+}
+
+func (s *server) servePage(w http.ResponseWriter, r *http.Request) {
+	query := r.URL.Query()
+	if path, ok := linked[query.Get("open")]; ok {
+		r = r.Clone(r.Context())
+		r.URL = &url.URL{Path: path}
+		s.mux.ServeHTTP(w, r)
+		return
+	}
+	shared := s.snapshot()
+	p := newPage(shared, query, s.started)
+	p.ScrapeConfig = scrapeconfig.For(shared.discovery, scrapeconfig.LocationOf(r, s.namespace))
+	p.write(w)
+}
+
+func (s *server) serveJSON(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_ = status.NewReport(s.current(), scrapeconfig.LocationOf(r, s.namespace)).WriteJSON(w) // it fails only if the client has gone
+}
+
+func (s *server) snapshot() *snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shared == nil {
+		v := s.current()
+		report := status.NewReport(v, scrapeconfig.Location{})
+		s.shared = &snapshot{report, v.Discovery, status.AdviceOf(report.Problems)}
+		time.AfterFunc(shareFor, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.shared = nil
+		})
+	}
+	return s.shared
+}
