@@ -13,9 +13,12 @@ import (
 
 	"github.com/coreos/go-systemd/v22/activation"
 	"github.com/prometheus/exporter-toolkit/web"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/connlimit"
 )
 
 const (
+	maxConnections = 256
 	maxHeaderBytes = 64 << 10
 	requestTimeout = 10 * time.Second // to shake hands and send a request
 	idleTimeout    = 5 * time.Minute
@@ -52,7 +55,7 @@ func (r *Relay) serve(ctx context.Context, listeners []net.Listener) (err error)
 		WriteTimeout:                 defaultScrapeTimeout,
 		IdleTimeout:                  idleTimeout,
 		DisableGeneralOptionsHandler: true,
-		ConnState:                    newConnections(maxConnections, r.logger).track,
+		ConnState:                    connlimit.New(maxConnections, r.logger),
 		// Anybody can fail a handshake, so that must not fill the log.
 		ErrorLog: slog.NewLogLogger(r.logger.Handler(), slog.LevelDebug),
 	}
