@@ -61,3 +61,21 @@ data:
     - name: pool
       health: {cloudProviderTarget: 5, nodeCounts: {registered: {total: 3, ready: 3}, longUnregistered: 2}}
       scaleUp: {status: Backoff}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: cp3, labels: {node-role.kubernetes.io/etcd: ""}}
+status: {addresses: [{type: InternalIP, address: 192.0.2.13}], conditions: [{type: Ready, status: "True"}]}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  namespace: kube-system
+  name: etcd-manager-events-cp3
+  labels: {k8s-app: etcd-manager-events}
+  annotations: {kubernetes.io/config.mirror: c}
+spec:
+  nodeName: cp3
+  hostNetwork: true
+  containers: [{name: etcd, image: example.invalid/etcd, command: [etcd, "--listen-client-urls=https://192.0.2.13:4002"]}]
+status: {phase: Running, podIP: 192.0.2.13, conditions: [{type: Ready, status: "True"}]}
