@@ -44,6 +44,7 @@ func startPlane(t testing.TB) *plane {
 		p.api.AddNode(host)
 		p.api.AddMirrorPod(&lab.Component{Name: p.api.Name, Host: host, Process: p.api.Process})
 	}
+	p.api.AddUnservedElectors(l.Host(2))
 	p.api.Grant("relay", "monitoring", "relay", relayRules)
 	p.token = p.api.MetricsToken()
 	four, six := lab.FreePort(t), lab.FreePort(t)

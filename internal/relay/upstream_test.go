@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestACheckFailsJustWhenAScrapeWould(t *testing.T) {
@@ -24,4 +27,27 @@ func TestACheckFailsJustWhenAScrapeWould(t *testing.T) {
 		"/metrics/kube-etcd-stalls 192.0.2.1:2379 config local unreachable",
 		"/metrics/kube-etcd-breaks 192.0.2.1:2379 config local unreachable",
 	)
+}
+
+func TestAGuessIsAnnouncedOnlyOnceItHasAnswered(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	address := l.FreeAddr()
+	// A state file stands in for the Node, so that the guess can be a port of the lab's.
+	opts := Options{Node: "cp1", Auth: Auth{none: true}, Web: webFlags(""), StateFile: t.TempDir() + "/state.json"}
+	opts.Kube.Kubeconfig = l.TokenKubeconfig("https://"+l.FreeAddr(), writeFile(t, "token"))
+	(&stateFile{path: opts.StateFile, node: "cp1", logger: discard}).save(&hostDescription{Upstreams: map[string][]targets.Upstream{"kube-scheduler": {{
+		Component: "kube-scheduler", Job: "kube-scheduler", Instance: "192.0.2.1:10259", Source: "node", MetricsURL: "http://" + address + "/metrics", Guessed: true,
+	}}}}, nil)
+	r := startReady(t, opts)
+	r.awaitTable()
+	if strings.Contains(r.log.String(), "An upstream fails") {
+		t.Error("a wrong guess was logged as a failure")
+	}
+	server := &http.Server{Handler: says("up 1")}
+	listener := listenOn(t, address)
+	go func() { _ = server.Serve(listener) }()
+	r.awaitTable("/metrics/kube-scheduler 192.0.2.1:10259 node local")
+	lab.Must(t, server.Close())
+	r.awaitTable("/metrics/kube-scheduler 192.0.2.1:10259 node local unreachable")
 }
