@@ -1,4 +1,4 @@
-// Package collector turns what the exporter knows into Prometheus metrics.
+// Package collector exports who leads a Kubernetes control plane, as a Prometheus collector. See [NewForConfig].
 //
 // Every sample is made at scrape time, so what has vanished leaves no series,
 // and a value that is not known is absent.
@@ -13,9 +13,10 @@ import (
 )
 
 // New returns the collector of all the exporter's own metrics. It takes one view for each scrape.
+// Its argument is of an internal type, so other modules use [NewForConfig].
 func New(current func() view.View) prometheus.Collector {
 	c := &collector{current: current}
-	c.subjects = []subject{newLeader(c), newUnelected(c), newAutoscaler(c), newTarget(c), newEtcd(c), newCluster(c), newExporter(c)}
+	c.subjects = []subject{newLeader(c), newCandidate(c), newHandover(c), newUnelected(c), newAutoscaler(c), newTarget(c), newEtcd(c), newCluster(c), newExporter(c)}
 	return c
 }
 

@@ -19,12 +19,16 @@ func newServeCommand(app *kingpin.Application, common *commonFlags) subcommand {
 	options := discoveryFlags(cmd)
 	cmd.Flag("probe", "Probe targets and ask relays. With --no-probe, only the API is dialled.").Default("true").BoolVar(&options.Probe)
 	cmd.Flag("sd.file", "File that keeps the targets across a restart in an outage.").PlaceHolder("FILE").StringVar(&options.File)
+	historyFile := cmd.Flag("history.file", "Keep the handovers in this file, so that they outlast a restart.").PlaceHolder("FILE").String()
+	operators := cmd.Flag("operators", "Read the pods and workloads behind operators' locks. Use --no-operators where RBAC does not allow that.").Default("true").Bool()
 	webFlags := kingpinflag.AddFlags(cmd, ":10290")
 	return subcommand{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
 		if common.configCheck {
 			return checkConfig(common.configFile)
 		}
-		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Options: monitor.Options{Discovery: *options}}, webFlags, logger)
+		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Options: monitor.Options{
+			Discovery: *options, NoOperators: !*operators, HistoryFile: *historyFile,
+		}}, webFlags, logger)
 	}}
 }
 

@@ -69,6 +69,9 @@ func (f Facts) complete() bool {
 // end is the latest time at which something can have ended the term.
 func (f Facts) end() time.Time {
 	end := f.Handover.Add(slack)
+	if f.StopsAfterwards {
+		end = end.Add(settleTime)
+	}
 	if limit := f.LastRenewal.Add(f.Duration + stopTime); !f.Late && limit.Before(end) {
 		return limit
 	}

@@ -12,6 +12,8 @@ type Facts struct {
 	Handover time.Time
 	// Late says that the lock could not be read then, so the holder may have renewed again unseen.
 	Late bool
+	// StopsAfterwards says that the holder hands over first and stops afterwards, as etcd does.
+	StopsAfterwards bool
 
 	LastRenewal time.Time
 	Duration    time.Duration
@@ -24,8 +26,13 @@ type Facts struct {
 	Outages []Span
 	// Searching says that the holder's pod is still being looked for.
 	Searching bool
-	Pod       Pod
-	Node      Node
+	Evidence
+}
+
+// Evidence is what has been seen of a holder's pod and Node, during its term and after.
+type Evidence struct {
+	Pod  Pod
+	Node Node
 	// APIServer runs on the holder's own Node, and is the only one that a core component talks to.
 	APIServer Pod
 	// APIServerRefused is the last time in which that API server's host refused connections to it.

@@ -43,6 +43,8 @@ type Elections struct {
 	LegacyNamespaces     []Namespace `yaml:"legacy_namespaces"`
 	MaxLocks             Limit       `yaml:"max_locks"`
 	MaxLocksPerNamespace Limit       `yaml:"max_locks_per_namespace"`
+	MaxWorkloads         Limit       `yaml:"max_workloads"`
+	MaxCandidates        Limit       `yaml:"max_candidates"`
 }
 
 // Autoscaler says where the cluster-autoscaler reports.

@@ -53,6 +53,7 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 		return fmt.Errorf("cannot serve: %w; choose a free address with --web.listen-address", err)
 	case <-ctx.Done():
 	}
+	defer e.Wait()
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
 	defer cancel()
 	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {

@@ -16,21 +16,42 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
+)
+
+const (
+	// podWait is how long Ready waits for the pods behind the locks.
+	podWait = 5 * time.Second
+	// saveWait is how long Wait waits for a disk that hangs.
+	saveWait = 2 * time.Second
 )
 
 // Options are the settings that do not change while a Monitor runs.
 type Options struct {
 	Discovery targets.Options
+	// NoOperators leaves the pods behind operators' locks unread.
+	NoOperators bool
+	// HistoryFile keeps the handovers across restarts, unless it is empty.
+	HistoryFile string
 }
 
 // Monitor follows one cluster.
 type Monitor struct {
-	client     *kube.Client
+	client  *kube.Client
+	options Options
+
 	elections  *election.Tracker
+	workloads  *workloads.Reader
 	discoverer *targets.Discoverer
 	autoscaler *autoscaler.Watcher
 	etcd       *etcdMonitor
-	wasReady   atomic.Bool
+	history    *history.Store
+	handovers  *handovers
+
+	wake     chan struct{}
+	last     atomic.Pointer[updated]
+	wasReady atomic.Bool
+	saved    chan struct{} // closed once the history has been written for the last time
 
 	mu           sync.Mutex      // guards the rest, which together decide what is watched
 	ctx          context.Context // the readers' lifetime; nil before Start
@@ -38,27 +59,59 @@ type Monitor struct {
 	distribution string
 }
 
+// updated is the outcome of an update.
+type updated struct {
+	config config.Elections
+	pods   *workloads.Snapshot
+	synced time.Time // when the locks were first found read; zero until then
+}
+
 // New dials nothing.
 func New(client *kube.Client, options Options, logger *slog.Logger) *Monitor {
-	return &Monitor{
-		client:     client,
-		elections:  election.NewTracker(client, election.Hooks{HandedOver: func(string, election.Handover) {}, Changed: func() {}}, logger),
-		discoverer: targets.New(client, options.Discovery, logger),
-		autoscaler: autoscaler.NewWatcher(client, logger),
-		etcd:       newEtcdMonitor(options.Discovery, logger, nil),
-	}
+	m := &Monitor{client: client, options: options, wake: make(chan struct{}, 1), saved: make(chan struct{})}
+	m.history = history.NewStore(options.HistoryFile, logger)
+	m.handovers = &handovers{history: m.history, changed: m.changed, nodes: newNodeWatches(client, m.changed)}
+	m.elections = election.NewTracker(client, election.Hooks{HandedOver: m.handovers.ofLock, Changed: m.changed}, logger)
+	m.workloads = workloads.NewReader(client, m.changed, logger)
+	m.discoverer = targets.New(client, options.Discovery, logger)
+	m.autoscaler = autoscaler.NewWatcher(client, logger)
+	m.etcd = newEtcdMonitor(options.Discovery, logger, m.handovers.ofEtcd)
+	m.last.Store(&updated{pods: &workloads.Snapshot{}})
+	return m
 }
 
 // Configure replaces the config, before or after Start.
 func (m *Monitor) Configure(cfg config.Exporter) { m.reconfigure(func() { m.config = cfg }) }
 
-// Start runs the readers in the background until the context ends.
+// Start runs the readers in the background until the context ends. Call it once.
 func (m *Monitor) Start(ctx context.Context) {
 	m.reconfigure(func() { m.ctx = ctx })
 	go m.discoverer.Run(ctx, targets.Hooks{
 		Detected: func(distribution string) { m.reconfigure(func() { m.distribution = distribution }) },
-		Changed:  func(found *targets.Snapshot) { m.etcd.follow(ctx, found) },
+		Changed: func(found *targets.Snapshot) {
+			m.etcd.follow(ctx, found)
+			m.changed()
+		},
 	})
+	go m.workloads.Run(ctx)
+	// The history outlives the updates, to save what they finish last.
+	saving, stopSaving := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		defer close(m.saved)
+		m.history.Run(saving, m.changed)
+	}()
+	go func() {
+		defer stopSaving()
+		m.keepUpdated(ctx)
+	}()
+}
+
+// Wait returns once the history has been saved. Call it after Start's context has ended.
+func (m *Monitor) Wait() {
+	select {
+	case <-m.saved:
+	case <-time.After(saveWait):
+	}
 }
 
 func (m *Monitor) reconfigure(change func()) {
@@ -73,49 +126,44 @@ func (m *Monitor) reconfigure(change func()) {
 
 // View returns what is known now. It calls no API.
 func (m *Monitor) View() view.View {
-	v, _ := m.view()
+	last := m.last.Load()
+	r := readings{config: last.config, found: m.discoverer.Snapshot(), pods: last.pods, etcd: m.etcd.clusters(), history: m.history}
+	r.locks = m.elections.Snapshot(participations(r.found))
+	v := view.View{
+		Now:     r.locks.Time, // one reading of the clock, so that a state and its source never disagree
+		Cluster: m.client.Host, Probing: m.options.Discovery.Probe,
+		Elections: r.join(), Locks: r.locks.Summary, Etcd: r.etcd, Discovery: r.found,
+		WorkloadsOverLimit: r.pods.OverLimit, OperatorsRefused: r.pods.Refused(),
+	}
+	var sources []kube.SourceStatus
+	v.Autoscaler, sources = m.autoscaler.Read()
+	v.Sources = view.Merge(v.Now, slices.Concat(sources, r.locks.Sources, r.found.Sources(), r.pods.Sources(), m.history.Sources()))
 	return v
 }
 
 // History returns a component's handovers since a time, newest first. An empty component means all.
-func (m *Monitor) History(string, time.Time) []history.Handover { return nil }
+func (m *Monitor) History(component string, since time.Time) []history.Handover {
+	return m.history.Since(component, since)
+}
 
 // Discoverer returns the reader of targets, which serves /sd.
 func (m *Monitor) Discoverer() *targets.Discoverer { return m.discoverer }
 
-// view also returns the readers that Ready waits for.
-func (m *Monitor) view() (view.View, []kube.SourceStatus) {
-	v := view.View{Cluster: m.client.Host, Discovery: m.discoverer.Snapshot(), Etcd: m.etcd.clusters()}
-	locks := m.elections.Snapshot(participations(v.Discovery))
-	v.Now, v.Locks = locks.Time, locks.Summary // one clock reading, so that a state and its source never disagree
-	for _, e := range locks.Elections {
-		joined := view.Election{Election: e}
-		if e.Lock != nil {
-			t, _ := v.Discovery.Holder(e.Component, e.Lock.Holder)
-			joined.Holder = view.Holder{Name: e.Lock.Holder, Namespace: t.Namespace, Pod: t.Pod, Node: t.Node, Instance: t.Instance}
-		}
-		if h := e.LastHandover; h != nil {
-			handover := history.Handover{Component: e.Component, Time: h.At.UTC(), From: h.Old.Holder, To: h.New.Holder, Cause: "unknown", Final: true}
-			if h.Timed {
-				handover.GapSeconds = new(h.Gap.Seconds())
-			}
-			joined.History = append(joined.History, handover)
-		}
-		v.Elections = append(v.Elections, joined)
-	}
-	var readers []kube.SourceStatus
-	v.Autoscaler, readers = m.autoscaler.Read()
-	readers = append(readers, locks.Sources...)
-	v.Sources = view.Merge(v.Now, slices.Concat(readers, v.Discovery.Sources()))
-	return v, readers
-}
-
 // Ready reports whether the answers are complete, or as complete as RBAC allows. An outage does not undo it.
 func (m *Monitor) Ready() bool {
-	if !m.wasReady.Load() {
-		v, readers := m.view()
-		settled := v.Discovery.Settled() && !slices.ContainsFunc(readers, func(r kube.SourceStatus) bool { return !r.SyncedOrForbidden() })
-		m.wasReady.CompareAndSwap(false, settled || v.Discovery.Saved)
+	if m.wasReady.Load() {
+		return true
 	}
+	found, last := m.discoverer.Snapshot(), m.last.Load()
+	_, sources := m.autoscaler.Read()
+	ready := found.Settled() && allSynced(sources) && !last.synced.IsZero() && (last.pods.Settled() || time.Since(last.synced) > podWait)
+	m.wasReady.CompareAndSwap(false, ready || found.Saved)
 	return m.wasReady.Load()
+}
+
+// Settled is Ready for a command that reads the cluster once: every etcd member has been asked too.
+func (m *Monitor) Settled() bool { return m.Ready() && m.etcd.asked() }
+
+func allSynced(sources []kube.SourceStatus) bool {
+	return !slices.ContainsFunc(sources, func(s kube.SourceStatus) bool { return !s.SyncedOrForbidden() })
 }

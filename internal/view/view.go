@@ -22,6 +22,7 @@ import (
 type View struct {
 	Now     time.Time
 	Cluster string // the API server's URL
+	Probing bool   // more than the API is dialled
 	// Elections has the core components first, then the rest by name. An etcd cluster is one too, once a member has answered.
 	Elections  []Election
 	Locks      election.Summary

@@ -53,7 +53,11 @@ type Snapshot struct {
 	standbys  map[Holder]Match
 	caches    map[healthReporter]bool
 	lookupErr error
+	unread    bool
 }
+
+// Unread is the snapshot of one who reads no pods.
+var Unread = &Snapshot{unread: true}
 
 type healthReporter interface{ Health() kube.Health }
 
@@ -70,7 +74,7 @@ func (s *Snapshot) Match(holder Holder) Match {
 	if m, ok := s.matches[holder]; ok {
 		return m
 	}
-	if s.OverLimit > 0 { // most locks may be, so this must be cheap
+	if s.unread || s.OverLimit > 0 { // thousands of locks may be past the limit, so this must be cheap
 		return Match{State: Unavailable}
 	}
 	for _, name := range podNames(holder.Name) {
