@@ -15,7 +15,8 @@ const goldenScrape = "testdata/golden/scrape.txt"
 
 var (
 	otherMetrics = regexp.MustCompile(`(?m)^(# \w+ )?(go|process)_.*\n`)
-	clockValues  = regexp.MustCompile(`(?m)^(control_plane_(leader_last_failover|leaderless|leader_renew|exporter_source_last_success|exporter_blind)\S*) \S+$`)
+	clockValues  = regexp.MustCompile(`(?m)^(control_plane_(leader_last_failover|leader_handover_|leaderless|leader_renew|exporter_source_last_success|exporter_blind)\S*) \S+$`)
+	terms        = regexp.MustCompile(`\bterm="v\d+"`)
 	buildLabels  = regexp.MustCompile(`\b(goarch|goos|goversion|revision|version|tags)="[^"]*"`)
 )
 
@@ -24,17 +25,19 @@ func TestGoldenScrape(t *testing.T) {
 	// Only newer versions serve /flagz by default, which would add a source.
 	api := l.StartAPI("--feature-gates=ComponentFlagz=false")
 	api.Create(lab.ReadFile(t, "testdata/golden/cluster.yaml"))
-	exporter := l.StartExporter(api.Kubeconfig, "--no-probe")
+	exporter := l.StartExporter(api.Kubeconfig, "--no-probe", "--config.file="+l.WriteFile("config.yml", "elections: {expect: [shop/abandoned]}"))
 	exporter.WaitSynced()
-	api.Patch("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler",
-		`{"spec":{"holderIdentity":"cp2_10979c70-0c12-4229-9da2-77bdf5fb9021","leaseTransitions":5}}`)
-	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`)
+	const lease = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler"
+	api.Patch(lease, `{"spec":{"holderIdentity":""}}`)
+	api.Patch(lease, `{"spec":{"holderIdentity":"cp2_10979c70-0c12-4229-9da2-77bdf5fb9021","leaseTransitions":5}}`)
+	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`, `control_plane_leader_handovers_total{component="kube-scheduler",cause="released"} 1`)
 
 	body, err := lab.Client{}.Get(exporter.URL + "/metrics")
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := buildLabels.ReplaceAllString(clockValues.ReplaceAllString(otherMetrics.ReplaceAllString(string(body), ""), "$1 0"), `$1=""`)
+	got = terms.ReplaceAllString(got, `term=""`)
 	if os.Getenv("UPDATE_GOLDEN") != "" {
 		lab.Replace(t, filepath.Join(lab.Root(t), goldenScrape), got)
 	}

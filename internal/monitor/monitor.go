@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// podWait is how long Ready waits for the pods behind the locks.
-	podWait = 5 * time.Second
+	// tenantWait is how long Ready waits for other namespaces' locks, and the pods behind them.
+	tenantWait = 10 * time.Second
 	// saveWait is how long Wait waits for a disk that hangs.
 	saveWait = 2 * time.Second
 )
@@ -61,9 +61,10 @@ type Monitor struct {
 
 // updated is the outcome of an update.
 type updated struct {
-	config config.Elections
-	pods   *workloads.Snapshot
-	synced time.Time // when the locks were first found read; zero until then
+	config   config.Elections
+	pods     *workloads.Snapshot
+	synced   time.Time // when the control plane's own locks were first found read; zero until then
+	complete bool      // every other lock has been read too, and every holder looked up
 }
 
 // New dials nothing.
@@ -156,7 +157,7 @@ func (m *Monitor) Ready() bool {
 	}
 	found, last := m.discoverer.Snapshot(), m.last.Load()
 	_, sources := m.autoscaler.Read()
-	ready := found.Settled() && allSynced(sources) && !last.synced.IsZero() && (last.pods.Settled() || time.Since(last.synced) > podWait)
+	ready := found.Settled() && allSynced(sources) && !last.synced.IsZero() && (last.complete || time.Since(last.synced) > tenantWait)
 	m.wasReady.CompareAndSwap(false, ready || found.Saved)
 	return m.wasReady.Load()
 }

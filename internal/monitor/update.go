@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
 )
 
@@ -63,8 +64,9 @@ func (m *Monitor) update(ctx context.Context) bool {
 		now.pods = m.workloads.Update(ctx, append(now.holders(), m.handovers.holders()...), limits)
 	}
 	m.discoverer.SetOperators(now.expectedOperators(synced))
-	last := &updated{cfg, now.pods, m.last.Load().synced}
-	if synced && last.synced.IsZero() {
+	last := &updated{cfg, now.pods, m.last.Load().synced, synced && now.pods.Settled()}
+	isOther := func(s kube.SourceStatus) bool { return s.Name == election.OtherLeasesSource }
+	if last.synced.IsZero() && allSynced(slices.DeleteFunc(slices.Clone(now.locks.Sources), isOther)) {
 		last.synced = now.locks.Time
 	}
 	m.last.Store(last)

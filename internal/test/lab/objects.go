@@ -47,7 +47,7 @@ func (a *APIServer) Patch(path, patch string) {
 // Delete removes the object at an API path, without waiting for a kubelet.
 func (a *APIServer) Delete(path string) {
 	a.lab.t.Helper()
-	a.do(http.MethodDelete, path+"?gracePeriodSeconds=0", "")
+	a.do(http.MethodDelete, path+"?gracePeriodSeconds=0&propagationPolicy=Background", "")
 }
 
 // Token returns a new token of a service account, which it creates if need be.

@@ -16,7 +16,7 @@ build_module() {
 	cd "$(dirname "$0")/$name"
 	minutes=2 tags='' ldflags='-s -w'
 	case $name in
-	jsonnet | etcd) minutes=1 ;;
+	jsonnet | etcd | sample-operator) minutes=1 ;;
 	prometheus | otelcol) tags=remove_all_sd ;; # HTTP and file discovery stay
 	kubernetes)
 		minutes=10

@@ -10,7 +10,7 @@ TOOLS := $(CURDIR)/.cache/bin
 GET_TOOL := MICROMAMBA='$(MICROMAMBA)' sh internal/test/tools/get.sh '$(TOOL_CACHE)'
 
 # $(call module,NAME) and $(call conda,PACKAGE=VERSION) name a set's folder.
-module = $(TOOL_CACHE)/go/$(1)-$(firstword $(shell cat internal/test/tools/$(1)/go.mod | cksum))
+module = $(TOOL_CACHE)/go/$(1)-$(firstword $(shell cat internal/test/tools/$(1)/go.mod $(wildcard internal/test/tools/$(1)/*.go) | cksum))
 conda = $(TOOL_CACHE)/conda/$(subst =,-,$(1))
 either = $(if $(MICROMAMBA),$(call conda,$(1)),$(call module,$(2)))
 # $(call bin_path,SETS) is a list in the form of PATH.
@@ -40,6 +40,7 @@ $(eval $(call link,$(ETCD_SET),etcd etcdutl))
 $(eval $(call link,$(PROMETHEUS_SET),prometheus promtool))
 $(eval $(call link,$(call module,alertmanager),alertmanager amtool))
 $(eval $(call link,$(call module,jsonnet),jsonnet jsonnetfmt))
+$(eval $(call link,$(call module,sample-operator),sample-operator))
 $(eval $(call link,$(call module,kube-state-metrics),kube-state-metrics))
 $(eval $(call link,$(call module,prometheus-operator),operator))
 $(eval $(call link,$(call either,kubernetes-helm=4.2.0,helm),helm))
@@ -61,4 +62,9 @@ PROMTOOL := $(TOOLS)/promtool
 .PHONY: tools
 tools: ## Fetch or build the programs that the tests start
 tools: $(addprefix $(TOOLS)/,kube-apiserver kube-scheduler kube-controller-manager \
-	etcd etcdutl prometheus promtool alertmanager amtool helm jsonnet)
+	etcd etcdutl prometheus promtool alertmanager amtool helm jsonnet sample-operator)
+
+.PHONY: lint-sample-operator
+lint: lint-sample-operator
+lint-sample-operator: $(GOLANGCI_LINT)
+	cd internal/test/tools/sample-operator && go mod tidy -diff && $(GOLANGCI_LINT) run
