@@ -38,7 +38,7 @@ func Status(ctx context.Context, options Options, selection Selection) (Result, 
 	if err != nil {
 		return nil, err
 	}
-	if _, blind := report.Blind(); selection.Component != "" && !blind && !report.Has(selection.Component) {
+	if selection.Component != "" && report.Lacks(selection.Component) {
 		return nil, noSuchComponent(selection.Component)
 	}
 	if selection.Node != "" || selection.Component != "" {

@@ -53,14 +53,13 @@ func Wait(ctx context.Context, options Options, name, notOn string, timeout time
 	var result waitResult
 	for {
 		report, err := r.report(ctx)
-		_, blind := report.Blind()
 		switch {
 		case err != nil && !errors.As(err, new(unavailableError)):
 			return nil, err
 		case ctx.Err() != nil && result.Outcome != "": // the deadline cut this look short, so the last one stands
 		case err != nil:
 			result = waitResult{Component: name, Outcome: outcomeUnknown, Reason: "Could not tell: " + err.Error() + "."}
-		case !report.Has(name) && !blind && report.Distribution != "":
+		case report.Lacks(name):
 			return nil, noSuchComponent(name)
 		case name == component.APIServer || name == component.Kubelet || name == component.Relay || isUnelected(report, name):
 			return nil, fmt.Errorf("%s holds no election here, so it has no leader to wait for", name)

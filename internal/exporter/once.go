@@ -45,7 +45,7 @@ func StartLocal(ctx context.Context, options Options) (*Local, error) {
 // Report waits until the cluster has been read and the locks that matter have been judged, or until that will not happen.
 func (l *Local) Report(ctx context.Context, matters func(view.Election) bool) status.Report {
 	for {
-		settled, v := l.exporter.Ready(), l.exporter.view()
+		settled, v := l.exporter.Settled(), l.exporter.view()
 		if ctx.Err() != nil || time.Since(l.began) >= waitFor(v, settled, matters) {
 			return status.NewReport(v, scrapeconfig.ServiceIn(InstallNamespace))
 		}

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -44,6 +45,11 @@ func APIFailure(v view.View) (view.Source, bool) {
 }
 
 func (p *problems) ofSources(v view.View) {
+	polls := func(s view.Source) bool { return errors.Is(errors.Join(s.Errs...), kube.ErrPolling) }
+	if i := slices.IndexFunc(v.Sources, polls); i >= 0 {
+		cause, fix, _ := strings.Cut(kube.ErrPolling.Error(), "; ")
+		p.add(Warning, Subject{Source: v.Sources[i].Name}, "The "+cause+".", "To spare the API server that load, "+fix+".")
+	}
 	_, outage := APIFailure(v) // then every watch fails for the one reason
 	for _, s := range v.Sources {
 		if s.Up || slices.ContainsFunc(s.Errs, refused) || s.Name == "relays" { // each relay is a target with a problem of its own

@@ -152,7 +152,7 @@ type Source struct {
 func NewReport(v view.View, exporter scrapeconfig.Location) Report {
 	r := Report{
 		Health: health.Of(v), Time: v.Now.UTC(), Version: version.Version, Cluster: v.Cluster,
-		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed,
+		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed, Probing: v.Probing,
 		Problems:     problemsOf(v),
 		Elections:    convert(v.Elections, electionOf),
 		Unelected:    convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),

@@ -3,7 +3,9 @@ package status
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 )
 
@@ -42,6 +44,13 @@ func (r Report) Has(name string) bool {
 	_, elected := r.Election(name)
 	return elected || slices.ContainsFunc(r.Etcd, func(c EtcdCluster) bool { return c.Component == name }) ||
 		slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == name })
+}
+
+// Lacks reports whether a component is known not to exist, and is not merely out of sight.
+func (r Report) Lacks(name string) bool {
+	_, blind := r.Blind()
+	hidden := strings.Contains(name, "/") && slices.ContainsFunc(r.Sources, func(s Source) bool { return s.Name == election.OtherLeasesSource && !s.Up })
+	return !r.Has(name) && !blind && !hidden && r.Distribution != ""
 }
 
 // Election returns who leads a component.
