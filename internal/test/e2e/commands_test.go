@@ -83,6 +83,8 @@ func TestCommands(t *testing.T) {
 		expect(t, l, 2, admin("status", "--exporter.service=../x"), "NAMESPACE/NAME")
 	})
 
+	t.Run("an exporter under TLS", c.testTLS)
+
 	exporter, unprobing := l.StartExporter(api.Kubeconfig), l.StartExporter(api.Kubeconfig, "--no-probe")
 	c.network.Expose(api, "control-plane-exporter", "control-plane-exporter", "http", exporter.Addr)
 	exporter.WaitMetrics(`control_plane_etcd_failures_tolerated{component="etcd"} 1`)
@@ -168,11 +170,8 @@ func TestCommands(t *testing.T) {
 	})
 }
 
-func TestCommandsReachAnExporterUnderTLS(t *testing.T) {
-	t.Parallel()
-	l := lab.New(t)
-	network := l.StartPodNetwork()
-	api := l.StartAPI(network.Flag)
+func (c stackedCluster) testTLS(t *testing.T) {
+	l, api, network := c.For(t), c.api.For(t), c.network
 	cert := l.CA.Issue(lab.Subject{Name: "exporter", Hosts: []string{"control-plane-exporter"}})
 	start := func(clientAuth string) (addr string) {
 		addr = l.FreeAddr()
