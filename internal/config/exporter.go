@@ -20,6 +20,8 @@ type Exporter struct {
 	Etcd       Etcd       `yaml:"etcd"`
 	Targets    []Targets  `yaml:"targets"`
 	Relays     []Relay    `yaml:"relays"`
+
+	ExcludeTargets Exclusions `yaml:"exclude_targets"`
 }
 
 // SetDirectory makes relative paths start at the config file's folder, as they do in Prometheus.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"github.com/prometheus/prometheus/discovery/dns"
 	"github.com/prometheus/prometheus/discovery/file"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
@@ -33,21 +35,15 @@ type StaticTargets struct {
 
 // Validate checks that the entry can yield targets, and that no token would travel in the clear.
 func (t Targets) Validate() error {
-	for _, choice := range []struct {
-		key, value string
-		valid      []string
-	}{
-		{"component", t.Component, []string{
-			"kube-scheduler", "kube-controller-manager", "etcd", "kube-apiserver", "cloud-controller-manager", "cluster-autoscaler", "kubelet",
-		}},
-		{"scheme", t.Scheme, []string{"http", "https"}},
-		{"auth", t.Auth, []string{"none", "token", "client-cert"}},
-	} {
-		if (choice.value != "" || choice.key == "component") && !slices.Contains(choice.valid, choice.value) {
-			return KeyError{choice.key, fmt.Errorf("%s is %q; use one of %s", choice.key, choice.value, strings.Join(choice.valid, ", "))}
-		}
+	components := slices.DeleteFunc(slices.Clone(component.All), func(name string) bool { return name == component.Relay }) // those go under relays
+	if err := cmp.Or(
+		checkChoice("component", t.Component, components),
+		checkChoice("scheme", cmp.Or(t.Scheme, netaddr.HTTP), []string{netaddr.HTTP, netaddr.HTTPS}),
+		checkChoice("auth", cmp.Or(t.Auth, component.AuthNone), []string{component.AuthNone, component.AuthToken, component.AuthClientCert}),
+	); err != nil {
+		return err
 	}
-	if t.Scheme == "http" && t.Auth != "" && t.Auth != "none" {
+	if t.Scheme == netaddr.HTTP && t.Auth != "" && t.Auth != component.AuthNone {
 		return KeyError{"auth", fmt.Errorf("auth %s needs scheme https", t.Auth)}
 	}
 	if len(t.Static)+len(t.Files)+len(t.DNS) == 0 {
@@ -66,18 +62,45 @@ func (t Targets) Validate() error {
 	return nil
 }
 
-// DefaultJob returns the job by which existing dashboards select a component.
-func DefaultJob(component string) string {
-	switch component {
-	case "etcd":
-		return "kube-etcd"
-	case "kube-apiserver":
-		return "apiserver"
-	case "relay":
-		return "control-plane-relay"
+// Exclusion names targets to leave out, whichever source finds them. A target must match every key that is given.
+type Exclusion struct {
+	Component string `yaml:"component"`
+	Job       string `yaml:"job"`
+	Instance  string `yaml:"instance"`
+	Node      string `yaml:"node"`
+}
+
+// Validate refuses an entry that would match every target, or none.
+func (e Exclusion) Validate() error {
+	_, isEndpoint := netaddr.ParseEndpoint(e.Instance)
+	switch {
+	case e == Exclusion{}:
+		return errors.New("this would exclude every target; give a component, job, instance or node")
+	case e.Instance != "" && !isEndpoint:
+		return KeyError{"instance", fmt.Errorf("%q is not host:port; copy the target's instance label", e.Instance)}
+	case e.Component != "":
+		return checkChoice("component", e.Component, component.All)
 	default:
-		return component
+		return nil
 	}
+}
+
+// Exclusions is the list under exclude_targets.
+type Exclusions []Exclusion
+
+// Match reports whether any entry names a target.
+func (list Exclusions) Match(name, job string, instance netaddr.Endpoint, node string) bool {
+	return slices.ContainsFunc(list, func(e Exclusion) bool {
+		endpoint, hasEndpoint := netaddr.ParseEndpoint(e.Instance)
+		return cmp.Or(e.Component, name) == name && cmp.Or(e.Job, job) == job && cmp.Or(e.Node, node) == node && (!hasEndpoint || endpoint == instance)
+	})
+}
+
+func checkChoice(key, value string, valid []string) error {
+	if !slices.Contains(valid, value) {
+		return KeyError{key, fmt.Errorf("%s is %q; use one of %s", key, value, strings.Join(valid, ", "))}
+	}
+	return nil
 }
 
 // Relay is a relay that is not a pod.

@@ -1,39 +1,39 @@
+// Package targets finds every scheduler, controller-manager and etcd member,
+// chooses how each can be scraped, and serves the result as Prometheus HTTP SD.
+//
+// This package decides when a list is complete enough to publish, and keeps and serves it. Its sub-packages make the list:
+// source reads the evidence, merge makes one member of all that describes it, and route makes a Target of each member.
+// They ask probe about the network, and distribution about installers.
 package targets
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	promconfig "github.com/prometheus/common/config"
-
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/route"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/source"
 )
 
 const (
-	// answerWait is how long a source other than a watch can hold back a list.
-	answerWait = 10 * time.Second
-	// gatherDelay lets a burst of changes make one round.
-	gatherDelay = 50 * time.Millisecond
-	// idleRound makes rules that depend on time take effect.
-	idleRound = 15 * time.Second
+	// debounce lets a burst of changes make one refresh.
+	debounce = 50 * time.Millisecond
+	// idleRefresh makes rules that depend on time take effect.
+	idleRefresh = 15 * time.Second
+	// maxHold bounds the wait when one new reader follows another.
+	maxHold = 30 * time.Second
 )
 
-// Options are the settings that do not change while a Discoverer runs.
-type Options struct {
-	Probe          bool   // dial more than the API
-	Kubelets       bool   // list every Node's kubelet
-	IPFamily       string // ipv4, ipv6, or empty for each Node's first address
-	RelayNamespace string // empty for the client's own
-	File           string // where to keep the list across restarts; empty for nowhere
-	PreferRelay    bool   // send every target that a relay announces through it
-	// RelayTLS is how to dial the relays that are pods. With no CA and no server name, any certificate is accepted.
-	RelayTLS promconfig.TLSConfig
-}
+// The types of the sub-packages that callers need.
+type (
+	Options = source.Options
+	Note    = source.Note
+	Target  = route.Target
+)
 
 // Discoverer keeps the list of targets, and serves it as HTTP SD.
 type Discoverer struct {
@@ -46,19 +46,14 @@ type Discoverer struct {
 	snapshot  atomic.Pointer[Snapshot]
 	operators atomic.Pointer[[]Operator]
 	file      *savedList
-	past      memory // only Run touches it
 }
 
 // New returns a Discoverer that serves the saved list, if there is one, until it has run.
 func New(client *kube.Client, options Options, logger *slog.Logger) *Discoverer {
-	options.RelayNamespace = cmp.Or(options.RelayNamespace, client.Namespace)
-	options.RelayTLS.InsecureSkipVerify = options.RelayTLS.CAFile == "" && options.RelayTLS.ServerName == ""
-	d := &Discoverer{client: client, options: options, logger: logger, changed: make(chan struct{}, 1)}
+	d := &Discoverer{client: client, options: options, logger: logger, changed: make(chan struct{}, 1), file: newSavedList(options.File, logger)}
 	d.config.Store(&config.Exporter{})
 	d.SetOperators(nil)
-	d.file = &savedList{path: options.File, logger: logger}
 	saved := d.file.load()
-	d.past = recall(saved)
 	d.snapshot.Store(&Snapshot{Targets: saved, Saved: len(saved) > 0})
 	return d
 }
@@ -79,7 +74,7 @@ func (d *Discoverer) wake() {
 	}
 }
 
-// Hooks are told what Run finds, from one goroutine. They must not block.
+// Hooks are told what Run finds, from one goroutine. They must not block, and may be nil.
 type Hooks struct {
 	Detected func(distribution string) // before each snapshot that has a new one
 	Changed  func(*Snapshot)
@@ -87,37 +82,35 @@ type Hooks struct {
 
 // Run discovers until the context ends.
 func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
-	r := &readers{ctx: ctx, client: d.client, changed: d.wake, running: map[readerKey]*reader{}}
-	var holdingSince time.Time
+	finder := source.NewFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.wake, d.logger)
+	var heldSince time.Time
 	for {
-		next := *d.Snapshot()
-		c, found := d.round(r)
-		if r.starting() || (!r.unwatched && !r.waiting) {
-			holdingSince = time.Time{}
-		} else if holdingSince.IsZero() {
-			holdingSince = time.Now()
+		found, next := finder.Refresh(*d.config.Load()), *d.Snapshot()
+		// An incomplete list would remove targets from Prometheus, so the last one stands while a reader has yet to answer.
+		if found.Starting || time.Until(found.WaitUntil) <= 0 {
+			heldSince = time.Time{}
+		} else if heldSince.IsZero() {
+			heldSince = time.Now()
 		}
-		pause := idleRound
-		// A short list would wipe Prometheus' targets, so the last one stands while a source has yet to answer.
-		switch hold := answerWait - time.Since(holdingSince); {
+		pause := idleRefresh
+		switch hold := min(time.Until(found.WaitUntil), time.Until(heldSince.Add(maxHold))); {
+		case found.Starting:
+			next.setStatus(found)
 		case hold > 0:
 			pause = hold
-		case r.starting():
-		case r.forbidden != nil:
-			next.refusal = r.forbidden
+			next.setStatus(found)
+		case found.Forbidden != nil:
+			next.refusal = found.Forbidden
+			next.setStatus(found)
 		default:
-			if found.distribution.name != next.Distribution && hooks.Detected != nil {
-				hooks.Detected(found.distribution.name)
+			if found.Distribution.Name != next.Distribution && hooks.Detected != nil {
+				hooks.Detected(found.Distribution.Name)
 			}
-			d.past = found.memory
-			d.file.save(found.targets)
-			next = Snapshot{
-				Targets: found.targets, Notes: found.notes, Synced: true,
-				Distribution: found.distribution.name, Managed: found.distribution.hidden != "",
-			}
+			finder.Accept(found)
+			d.file.save(found.Targets)
+			next = snapshotOf(found)
 		}
-		next.setStatus(c)
-		next.sources = slices.Concat(r.sources, d.file.sources())
+		next.readers = slices.Concat(found.Readers, d.file.readers())
 		d.snapshot.Store(&next)
 		if hooks.Changed != nil {
 			hooks.Changed(&next)
@@ -128,19 +121,7 @@ func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
 			return
 		case <-time.After(pause):
 		case <-d.changed:
-			time.Sleep(gatherDelay)
+			time.Sleep(debounce)
 		}
 	}
-}
-
-func (d *Discoverer) round(r *readers) (*cluster, result) {
-	r.beginRound()
-	defer r.endRound()
-	c := d.gather(r, *d.config.Load())
-	look := r.look
-	// Until the Nodes are known, it is not known whose word may send a probe.
-	if !c.probing || r.starting() || r.forbidden != nil {
-		look = func(probe) finding { return finding{} }
-	}
-	return c, surveyOf(c, d.past, look, time.Now()).result()
 }

@@ -20,7 +20,7 @@ type Filter struct {
 
 // parseFilter reads a query. The operators are the further components that it may name.
 func parseFilter(rawQuery string, operators []string) (Filter, error) {
-	const valid = "the valid parameters are component and auth, and route"
+	const valid = "the valid parameters are component, auth and route"
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return Filter{}, fmt.Errorf("%w; %s", err, valid)

@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -44,7 +46,7 @@ func TestSavedListOpensWhole(t *testing.T) {
 	}
 }
 
-func TestTornOrForeignFileIsKeptButNotServed(t *testing.T) {
+func TestCorruptOrForeignFileIsKeptButNotServed(t *testing.T) {
 	good := firstFormat(t)
 	for _, content := range []string{good[:len(good)/2], "null?", "[null]", `[{"targets":["192.0.2.1:9100"]}]`, strings.ReplaceAll(good, `"https"`, `"http"`)} {
 		d := startFrom(t, content)
@@ -57,17 +59,33 @@ func TestTornOrForeignFileIsKeptButNotServed(t *testing.T) {
 
 func TestFilters(t *testing.T) {
 	d := startFrom(t, firstFormat(t))
-	for query, want := range map[string]int{"": 3, "auth=token": 1, "auth=token,none": 2, "component=relay&auth=token": 1, "auth=client-cert": 0} {
+	for query, want := range map[string]int{"": 3, "auth=token": 1, "auth=token,none": 2, "component=relay&auth=token": 1, "auth=client-cert": 0, "route=relay": 1, "route=direct,none": 2, "route=relay&auth=none": 0} {
 		if code, body := get(d, query); code != http.StatusOK || strings.Count(body, `"targets"`) != want || (want == 0 && body != "[]\n") {
 			t.Errorf("%q: %d %s", query, code, body)
 		}
 	}
 	for query, want := range map[string]string{
-		"job=etcd": "component and auth", "component=": "kube-scheduler, kube-controller-manager, etcd", "auth=basic": "token, none, client-cert",
-		"component=kubelet": "--discovery.kubelet", "auth=token;x": "component and auth",
+		"job=etcd": "component, auth and route", "component=": "kube-scheduler, kube-controller-manager, etcd", "auth=basic": "token, none, client-cert",
+		"component=kubelet": "--discovery.kubelet", "route=proxy": "direct, relay, apiserver", "auth=token;x": "component, auth and route",
 	} {
 		if code, body := get(d, query); code != http.StatusBadRequest || !strings.Contains(body, want) {
 			t.Errorf("%q: %d %s", query, code, body)
 		}
+	}
+}
+
+func BenchmarkServeHTTP(b *testing.B) {
+	for _, count := range []int{500, 5000} {
+		b.Run(fmt.Sprint(count, " targets"), func(b *testing.B) {
+			d, snapshot := New(&kube.Client{}, Options{}, slog.New(slog.DiscardHandler)), &Snapshot{Synced: true}
+			for i := range count {
+				address := fmt.Sprintf("[2001:db8::%x]:2381", i+1)
+				snapshot.Targets = append(snapshot.Targets, Target{Component: component.Etcd, Instance: address, Address: address})
+			}
+			d.snapshot.Store(snapshot)
+			for b.Loop() {
+				get(d, "")
+			}
+		})
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/route"
 )
 
 // Operator is an expected lock, and the pods that could hold it.
@@ -35,26 +37,27 @@ func (d *Discoverer) operatorTargets(operator Operator, snapshot *Snapshot) (lis
 	if component.IsKnown(operator.Component) && (component.IsCore(operator.Component) || !component.IsWellKnown(operator.Component)) {
 		return nil
 	}
-	listed := map[string]bool{}
+	listed, excluded := map[string]bool{}, d.config.Load().ExcludeTargets
 	for _, t := range snapshot.Targets {
 		if t.Component == operator.Component {
 			listed[t.Pod], listed[t.Instance] = true, true
 		}
 	}
 	for _, p := range operator.Pods {
-		address := endpoint{pickIP(p.IPs, d.options.IPFamily), p.Port}.String()
+		instance := netaddr.Endpoint{Host: netaddr.PickIP(p.IPs, d.options.IPFamily), Port: p.Port}
+		address := instance.String()
 		t := Target{
 			Component: operator.Component, Job: operator.Component, Instance: address, Node: p.Node, Pod: p.Name, Namespace: p.Namespace,
-			Scheme: cmp.Or(p.Scheme, "http"), Address: address, Path: cmp.Or(p.Path, metricsPath),
+			Scheme: cmp.Or(p.Scheme, netaddr.HTTP), Address: address, Path: cmp.Or(p.Path, route.MetricsPath),
 			// Never a token, which the pod's owner could use against the control plane.
 			Route: component.RouteDirect, Auth: component.AuthNone,
-			Source: sourceCandidate, distribution: snapshot.Distribution,
+			Source: route.SourceCandidate, Distribution: snapshot.Distribution,
 		}
-		if t.validateURL() == nil && !listed[t.Pod] && !listed[t.Instance] && !p.Status.Finished {
+		if t.ValidateURL() == nil && !listed[t.Pod] && !listed[t.Instance] && !p.Status.Finished && !excluded.Match(t.Component, t.Job, instance, t.Node) {
 			listed[t.Instance] = true
 			list = append(list, t)
 		}
 	}
-	slices.SortFunc(list, compareTargets)
+	slices.SortFunc(list, route.Compare)
 	return list
 }

@@ -1,11 +1,13 @@
 package targets
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/source"
 )
 
 // Snapshot is the result of discovery at one moment.
@@ -21,7 +23,7 @@ type Snapshot struct {
 	Managed      bool   // a cloud runs the control plane
 
 	refusal error // why there is no list, if pods or Nodes are forbidden
-	sources []source
+	readers []source.Reader
 }
 
 // Node is a Node of the control plane.
@@ -30,30 +32,25 @@ type Node struct {
 	Status readiness.Node
 }
 
-// setStatus copies what the cluster now says of pods and Nodes, even onto a list that is held back.
-func (s *Snapshot) setStatus(c *cluster) {
-	s.Nodes, s.Targets = nil, slices.Clone(s.Targets)
-	for _, n := range c.nodes {
-		if len(n.roles) > 0 || n.microK8s {
-			s.Nodes = append(s.Nodes, Node{n.name, n.status})
-		}
+func snapshotOf(found source.Result) Snapshot {
+	return Snapshot{
+		Targets: found.Targets, Nodes: nodesOf(found), Notes: found.Notes, Synced: true,
+		Distribution: found.Distribution.Name, Managed: found.Distribution.Managed(),
 	}
+}
+
+func nodesOf(found source.Result) (nodes []Node) {
+	for _, n := range found.Nodes {
+		nodes = append(nodes, Node{n.Name, n.Status})
+	}
+	return nodes
+}
+
+// setStatus copies what the cluster now says of pods and Nodes onto a list that is otherwise held back.
+func (s *Snapshot) setStatus(found source.Result) {
+	s.Nodes, s.Targets = nodesOf(found), slices.Clone(s.Targets)
 	for i := range s.Targets {
-		t := &s.Targets[i]
-		t.PodStatus, t.NodeStatus = readiness.Pod{}, readiness.Node{}
-		if n := cmp.Or(findNode(c.nodes, t.Node), findNode(c.others, t.Node)); n != nil {
-			t.NodeStatus = n.status
-		}
-		for _, p := range c.pods {
-			if p.key.Name == t.Pod && p.component == t.Component {
-				t.Namespace, t.PodStatus = p.key.Namespace, p.status
-			}
-		}
-		for _, p := range c.relayPods {
-			if p.key.Name == t.Pod && t.Component == relay {
-				t.Namespace, t.PodStatus = p.key.Namespace, p.status
-			}
-		}
+		found.SetStatus(&s.Targets[i])
 	}
 }
 
@@ -62,26 +59,39 @@ func (s *Snapshot) Settled() bool { return s.Synced || s.refusal != nil }
 
 // Sources returns the present health of each source that applies.
 func (s *Snapshot) Sources() []kube.SourceStatus {
-	sources := make([]kube.SourceStatus, len(s.sources))
-	for i, source := range s.sources {
-		sources[i] = kube.SourceStatus{Name: source.name, Health: source.cache.Health()}
+	sources := make([]kube.SourceStatus, len(s.readers))
+	for i, reader := range s.readers {
+		sources[i] = kube.SourceStatus{Name: reader.Name, Health: reader.Health()}
 	}
 	return sources
 }
 
 // Holder returns the instance that a lock's holder names, if exactly one has that pod name, Node name or host name.
-func (s *Snapshot) Holder(component, holder string) (found Target, ok bool) {
-	if holder == "" || !slices.Contains(components, component) {
+// If none has, the names are compared without their domains, since a kernel's host name often lacks its Node's.
+func (s *Snapshot) Holder(name, holder string) (found Target, ok bool) {
+	if holder == "" || !component.IsKnown(name) {
 		return Target{}, false
 	}
-	host, matches := canonical(holder), 0
-	for _, t := range s.Targets {
-		if t.Component == component && (t.Pod == holder || t.Node == host || slices.Contains(t.hostnames, host)) {
-			found, matches = t, matches+1
+	host := netaddr.Canonical(holder)
+	var exact, short []*Target
+	for i := range s.Targets {
+		t := &s.Targets[i]
+		if t.Component != name {
+			continue
+		}
+		instance, _ := netaddr.ParseEndpoint(t.Instance)
+		hosts := append([]string{t.Node, instance.Host}, t.Hostnames...)
+		if t.Pod == holder || slices.Contains(hosts, host) {
+			exact = append(exact, t)
+		} else if slices.ContainsFunc(hosts, func(own string) bool { return own != "" && netaddr.ShortName(own) == netaddr.ShortName(host) }) {
+			short = append(short, t)
 		}
 	}
-	if matches != 1 {
+	if len(exact) == 0 {
+		exact = short
+	}
+	if len(exact) != 1 {
 		return Target{}, false
 	}
-	return found, true
+	return *exact[0], true
 }

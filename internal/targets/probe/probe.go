@@ -1,0 +1,178 @@
+// Package probe asks the network about targets and relays, in the background. It follows no redirect.
+package probe
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"syscall"
+	"time"
+
+	promconfig "github.com/prometheus/common/config"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
+)
+
+const (
+	// Timeout is how long one attempt may take.
+	Timeout       = 3 * time.Second
+	usualInterval = 10 * time.Second
+	relayInterval = 5 * time.Second
+	maxBytes      = 1 << 20
+)
+
+// Kind is what a probe asks.
+type Kind int
+
+// The kinds.
+const (
+	Reach        Kind = iota // does anything answer?
+	IdentifyEtcd             // are these etcd's metrics?
+	AskRelay                 // what does it serve?
+	Resolve                  // which addresses does the name have?
+)
+
+// Probe is a question for the network. It carries no credential, except a client certificate for a relay.
+type Probe struct {
+	Kind            Kind
+	Scheme, Address string
+	TLS             promconfig.TLSConfig
+}
+
+// Result is a probe's last answer, and its last failure since. It is zero until the first attempt ends.
+type Result struct {
+	Err       error
+	Refused   bool // Err is "connection refused"
+	Answered  bool // at some time
+	Addresses []string
+	Entries   []announcement.Entry
+}
+
+// Results returns a probe's result without waiting. Asking starts the probe, and it stops once a refresh no longer asks.
+type Results func(Probe) Result
+
+// Off is the Results that dial nothing.
+func Off(Probe) Result { return Result{} }
+
+// Run repeats a probe until the context ends.
+func Run(ctx context.Context, p Probe, cache *kube.Cache[Result]) {
+	interval := usualInterval
+	if p.Kind == AskRelay {
+		interval = relayInterval
+	}
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	var r prober
+	defer r.close()
+	var last Result
+	for {
+		started := time.Now()
+		found, err := r.ask(ctx, p)
+		health := cache.Health().Succeeded(started, interval)
+		if err == nil {
+			last, last.Answered = found, true
+		} else {
+			last.Err, last.Refused = errors.New(plainCause(err)), errors.Is(err, syscall.ECONNREFUSED)
+			health = cache.Health().Failed(started.Add(-interval), fmt.Errorf("%s: %w", p.Address, last.Err))
+		}
+		cache.Apply(kube.Update[Result]{Changes: []kube.Change[Result]{{Value: last}}, Health: health})
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// prober keeps one probe's connection open between rounds.
+type prober struct{ client *http.Client }
+
+func (r *prober) close() {
+	if r.client != nil {
+		r.client.CloseIdleConnections()
+	}
+}
+
+func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	switch p.Kind {
+	case Resolve:
+		addresses, err := net.DefaultResolver.LookupHost(ctx, p.Address)
+		for _, address := range addresses {
+			found.Addresses = append(found.Addresses, netaddr.Canonical(address))
+		}
+		slices.Sort(found.Addresses)
+		return found, err
+	case IdentifyEtcd:
+		_, body, err := r.get(ctx, p, "/metrics")
+		if err == nil && !bytes.Contains(append([]byte("\n"), body...), []byte("\netcd_server_")) {
+			err = errors.New("what answers there is not etcd")
+		}
+		return found, err
+	case AskRelay:
+		status, body, err := r.get(ctx, p, announcement.ListPath)
+		switch {
+		case err != nil:
+			return found, err
+		case status != http.StatusOK:
+			return found, fmt.Errorf("its /sd answers %d", status)
+		case len(body) > maxBytes:
+			return found, errors.New("its /sd is over the limit of 1 MiB")
+		}
+		found.Entries, err = announcement.Parse(body)
+		return found, err
+	default:
+		p.TLS = promconfig.TLSConfig{InsecureSkipVerify: true} // nothing is sent or believed
+		// A listener that takes the connection is there, even if it then wants a certificate. One that hangs is not.
+		var dialErr *net.OpError
+		if _, _, err = r.get(ctx, p, "/healthz"); ctx.Err() != nil || (errors.As(err, &dialErr) && dialErr.Op == "dial") {
+			return found, err
+		}
+		return found, nil
+	}
+}
+
+func (r *prober) get(ctx context.Context, p Probe, path string) (status int, body []byte, err error) {
+	if r.client == nil { // made here, so that a missing file is tried again
+		dialer := &net.Dialer{Control: netaddr.Guard}
+		if r.client, err = promconfig.NewClientFromConfig(promconfig.HTTPClientConfig{TLSConfig: p.TLS}, "probe", promconfig.WithDialContextFunc(dialer.DialContext)); err != nil {
+			return 0, nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.Scheme+"://"+p.Address+path, nil)
+	if err != nil {
+		return 0, nil, err
+	}
+	response, err := r.client.Do(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxBytes+1))
+	return response.StatusCode, body, err
+}
+
+// plainCause leaves out the parts of an error that differ each time, or that its reader knows.
+func plainCause(err error) string {
+	var errno syscall.Errno
+	var urlErr *url.Error
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "no answer within " + Timeout.String()
+	case errors.As(err, &errno) && errno != syscall.ENOENT && errno != syscall.EACCES:
+		return errno.Error()
+	case errors.As(err, &urlErr):
+		return urlErr.Err.Error()
+	default:
+		return err.Error()
+	}
+}
