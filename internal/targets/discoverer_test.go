@@ -39,7 +39,7 @@ func expectList(t *testing.T, d *Discoverer, query string, want []string) {
 		got = append(got, string(group.Labels["instance"]))
 	}
 	if err != nil || want == nil || !slices.Equal(got, want) {
-		t.Fatalf("/sd?%s: want %v, got %d %s", query, want, code, body)
+		t.Fatalf("/sd?%s: want %v, got %d %s from %+v", query, want, code, body, d.Snapshot().Sources())
 	}
 }
 
@@ -88,7 +88,7 @@ func TestNoListWithoutPodsAndNodes(t *testing.T) {
 }
 
 func TestOptionalSourceHoldsTheListOnlyUntilItsDeadline(t *testing.T) {
-	for _, word := range []string{"configmaps", "endpoints", "flagz", "etcdmembers"} {
+	for _, word := range []string{"configmaps", "endpoints", "leases", "flagz", "etcdmembers"} {
 		for _, fault := range []int{http.StatusInternalServerError, hang} {
 			synctest.Test(t, func(t *testing.T) {
 				api := newFakeAPI()

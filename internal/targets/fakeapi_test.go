@@ -36,7 +36,7 @@ type fakeAPI struct {
 // hang is a fault, beside the HTTP statuses.
 const hang = -1
 
-var kinds = map[string]string{"nodes": "Node", "pods": "Pod", "configmaps": "ConfigMap", "endpoints": "Endpoints"}
+var kinds = map[string]string{"nodes": "Node", "pods": "Pod", "configmaps": "ConfigMap", "endpoints": "Endpoints", "leases": "Lease"}
 
 // newFakeAPI has one control-plane Node, with a scheduler.
 func newFakeAPI() *fakeAPI {
@@ -126,11 +126,13 @@ func (a *fakeAPI) RoundTrip(r *http.Request) (*http.Response, error) {
 	for _, o := range writes {
 		items = append(slices.DeleteFunc(items, func(old kube.Object) bool { return old.GetName() == o.GetName() }), o)
 	}
+	_, group, _ := strings.Cut(r.URL.Path[1:], "/")
+	group, _, _ = strings.Cut(group, "v1")
 	list, err := json.Marshal(struct {
 		metav1.TypeMeta
 		Metadata metav1.ListMeta `json:"metadata"`
 		Items    []kube.Object   `json:"items"`
-	}{metav1.TypeMeta{APIVersion: "v1", Kind: kinds[resource] + "List"}, metav1.ListMeta{ResourceVersion: strconv.Itoa(version)}, items})
+	}{metav1.TypeMeta{APIVersion: group + "v1", Kind: kinds[resource] + "List"}, metav1.ListMeta{ResourceVersion: strconv.Itoa(version)}, items})
 	if err != nil {
 		return nil, err
 	}

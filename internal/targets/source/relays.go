@@ -90,7 +90,7 @@ func addRelays(b *builder) {
 		}
 	}
 	for _, t := range b.previous.saved {
-		if t.Component == component.Relay && t.Source == route.SourcePod && b.unread[relayPodsSource] {
+		if sourceOf(t) == relayPodsSource && b.unread[relayPodsSource] {
 			m := memberOf(t)
 			m.Node = b.Nodes.Named(t.Node)
 			b.addRelay(m)

@@ -72,9 +72,10 @@ func (b *builder) keepSaved() {
 	var found map[route.Key]*merge.Member
 	for _, t := range b.previous.saved {
 		fromConfig := b.unread[configSourceOf(t.Component)]
-		isUnread := b.unread[t.Source] || fromConfig && t.Source == route.SourceConfig
-		if t.Component == component.Relay && t.Source == route.SourcePod && b.unread[relayPodsSource] {
+		isUnread := b.unread[sourceOf(t)]
+		if isUnread && sourceOf(t) == relayPodsSource {
 			b.next.saved = append(b.next.saved, t) // addRelays has listed it
+			continue
 		}
 		if !isUnread && !fromConfig {
 			continue
@@ -98,6 +99,22 @@ func (b *builder) keepSaved() {
 			continue
 		}
 		b.next.saved = append(b.next.saved, t)
+	}
+}
+
+// sourceOf returns the name of the source that found a target.
+func sourceOf(t route.Target) string {
+	switch {
+	case t.Source == route.SourceConfig:
+		return configSourceOf(t.Component)
+	case t.Source == route.SourcePod && t.Component == component.Relay:
+		return relayPodsSource
+	case t.Source == route.SourcePod:
+		return podsSource
+	case t.Source == route.SourceNode:
+		return nodesSource
+	default:
+		return t.Source
 	}
 }
 

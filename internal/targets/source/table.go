@@ -27,15 +27,17 @@ type source struct {
 const (
 	apiDeadline = 10 * time.Second
 
+	nodesSource     = "nodes"
+	podsSource      = "pods"
 	relayPodsSource = "relay-pods"
 	configSource    = "config-targets"
 )
 
 // sources has the most exact first, since a later source only adds to a member that is known.
 var sources = []source{
-	{name: "nodes", required: true, deadline: apiDeadline, read: readNodes},
-	{name: "pods", required: true, deadline: apiDeadline, read: readPods, add: addPods},
-	{name: "nodes", required: true, deadline: apiDeadline, read: readFurtherNodes},
+	{name: nodesSource, required: true, deadline: apiDeadline, read: readNodes},
+	{name: podsSource, required: true, deadline: apiDeadline, read: readPods, add: addPods},
+	{name: nodesSource, required: true, deadline: apiDeadline, read: readFurtherNodes},
 	{name: "static-pods", add: addMissing},
 	{name: "k3s", add: addK3s},
 	{name: "node-roles", add: addByRole},
