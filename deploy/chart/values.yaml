@@ -77,7 +77,7 @@ networkPolicy:
 
 # The exporter's pod. `relay` takes each value from here to extraVolumeMounts too.
 resources:
-  requests: {cpu: 10m, memory: 48Mi}
+  requests: {cpu: 10m, memory: 64Mi}
   # GOMEMLIMIT follows the limit. A request above it raises it.
   limits: {memory: 256Mi}
 nodeSelector: {}

@@ -16,7 +16,7 @@ spec:
           env:
             - {name: GOMEMLIMIT, value: 204MiB}
           resources:
-            requests: {cpu: 10m, memory: 48Mi}
+            requests: {cpu: 10m, memory: 64Mi}
             limits: {memory: 256Mi}
           securityContext:
             runAsNonRoot: true

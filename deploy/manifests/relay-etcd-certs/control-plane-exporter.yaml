@@ -592,7 +592,7 @@ spec:
               memory: 256Mi
             requests:
               cpu: 10m
-              memory: 48Mi
+              memory: 64Mi
           livenessProbe:
             httpGet:
               path: /-/healthy
