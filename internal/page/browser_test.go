@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -137,7 +138,7 @@ func TestPageInABrowser(t *testing.T) {
 
 	t.Run("filters and copies by keyboard", func(t *testing.T) {
 		b := open(t, crowded(incident("cp"), 300))
-		b.run(chromedp.KeyEvent("/"), chromedp.KeyEvent("team-0123"))
+		b.run(input.DispatchKeyEvent(input.KeyDown).WithKey("/").WithText("/"), chromedp.KeyEvent("team-0123"))
 		b.waitText("#more", "1 lock ")
 		b.must("[location.search, document.activeElement.id, filter.value]", "?filter=team-0123,filter,team-0123")
 		b.run(chromedp.Reload())

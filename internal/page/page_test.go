@@ -145,6 +145,11 @@ func TestTimeline(t *testing.T) {
 			t.Errorf("lane %d is %q, want %q", lane, got, want)
 		}
 	}
+	missed := incident("cp")
+	missed.Elections[2].Holder.Name = "cp2"
+	if got := spell(missed, 2)[0]; got != "term cp2 1085+115" {
+		t.Errorf("after a handover that is not on record, the present term is %q", got)
+	}
 }
 
 func TestPollingCostsNoMoreWithMoreLocksOrReaders(t *testing.T) {

@@ -136,6 +136,14 @@ func (t timeline) bars(e *status.Election, holders []string, started time.Time) 
 		return bar{Kind: "term", Text: holder, Tip: holder + " led", Colour: colour(slices.Index(holders, holder)), End: end}
 	}
 
+	// fadeIn draws a term whose start is not on record, but was before from and after limit.
+	fadeIn := func(b bar, limit, from, to time.Time) {
+		if b.Faded, from = true, from.Add(-time.Duration(fadeWidth*float64(t.window))); from.Before(limit) {
+			from = limit
+		}
+		add(b, from, to)
+	}
+
 	holder, until := e.Holder, t.now
 	if e.State != string(election.Live) {
 		open := bar{Kind: "unknown", Tip: "The leader is not known"}
@@ -151,8 +159,10 @@ func (t timeline) bars(e *status.Election, holders []string, started time.Time) 
 	}
 	var end *handoverRow
 	for _, h := range e.Handovers {
-		if holder != "" {
-			add(term(h.To, end), h.Time, until)
+		if holder == h.To {
+			add(term(holder, end), h.Time, until)
+		} else if holder != "" { // a handover in between is not on record
+			fadeIn(term(holder, end), h.Time, until, until)
 		}
 		holder, until, end = h.From, h.Time, &handoverRow{h}
 		gap := bar{Kind: "unknown", Tip: h.Change() + ", " + h.Gap()}
@@ -161,19 +171,16 @@ func (t timeline) bars(e *status.Election, holders []string, started time.Time) 
 		}
 		add(gap, until, h.Time)
 	}
-	if holder == "" {
-		return bars
+	permanent := component.IsCore(e.Component) || e.LockKind == ""
+	switch {
+	case holder == "":
+	case end == nil && !e.Acquired.IsZero():
+		add(term(holder, end), e.Acquired, until)
+	case permanent && len(e.Handovers) < reportedHandovers && started.Before(until): // this process would have seen an earlier handover
+		fadeIn(term(holder, end), time.Time{}, started, until)
+	default:
+		fadeIn(term(holder, end), time.Time{}, until, until)
 	}
-	first, from := term(holder, end), e.Acquired
-	if end != nil || from.IsZero() {
-		// The start of this term is not on record. A lock that has always been there was at least held when this process started.
-		permanent := component.IsCore(e.Component) || e.LockKind == ""
-		if from = until; permanent && len(e.Handovers) < reportedHandovers && started.Before(until) {
-			from = started
-		}
-		first.Faded, from = true, from.Add(-time.Duration(fadeWidth*float64(t.window)))
-	}
-	add(first, from, until)
 	return bars
 }
 
