@@ -119,6 +119,13 @@ relay:
   affinity: {}
   tolerations:
     - operator: Exists
+  nodeSelector: {}
+  priorityClassName: ""
+  podAnnotations: {}
+  podLabels: {}
+  extraArgs: []
+  extraVolumes: []
+  extraVolumeMounts: []
 
   # For etcd that has no metrics listener. The relay then runs as root and
   # reads a key that can read and write the whole cluster.
