@@ -2,11 +2,12 @@ package exporter
 
 import (
 	"io"
-	"net"
+	"log/slog"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/connlimit"
 )
 
 // These limits bound the memory that callers can make the server use. No route needs a credential.
@@ -25,14 +26,14 @@ const (
 	chunkBytes   = 64 << 10
 )
 
-func newServer(handler http.Handler) *http.Server {
+func newServer(handler http.Handler, logger *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:        handler,
 		MaxHeaderBytes: maxHeaderBytes,
 		ReadTimeout:    readTimeout,
 		WriteTimeout:   writeTimeout,
 		IdleTimeout:    5 * time.Minute,
-		ConnState:      new(connectionLimit).track,
+		ConnState:      connlimit.New(maxConnections, logger),
 	}
 }
 
@@ -79,46 +80,22 @@ func refuse(w http.ResponseWriter) {
 	http.Error(w, "too many requests at once; try again", http.StatusServiceUnavailable)
 }
 
-// stallWriter fails once its caller stops reading, or at the deadline.
+// stallWriter ends the request once its caller stops reading or hangs up, or at the deadline.
 type stallWriter struct {
 	http.ResponseWriter
 	deadline time.Time
 }
 
-func (w stallWriter) Write(data []byte) (written int, err error) {
+func (w stallWriter) Write(data []byte) (int, error) {
 	for chunk := range slices.Chunk(data, chunkBytes) {
 		left := min(stallTimeout, time.Until(w.deadline))
-		if err := http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(left)); err != nil {
-			return written, err
+		err := http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(left))
+		if err == nil {
+			_, err = w.ResponseWriter.Write(chunk)
 		}
-		n, err := w.ResponseWriter.Write(chunk)
-		if written += n; err != nil {
-			return written, err
+		if err != nil {
+			panic(http.ErrAbortHandler) // /metrics would go on, and log the error for each family
 		}
 	}
-	return written, nil
-}
-
-// connectionLimit closes the connection that has been quiet for longest when there are too many.
-// To refuse the newest would let idle callers lock out Prometheus and the kubelet's probes.
-type connectionLimit struct {
-	mu    sync.Mutex // guards conns
-	conns []net.Conn // in the order of their last change of state
-}
-
-// track is for http.Server.ConnState.
-func (l *connectionLimit) track(conn net.Conn, state http.ConnState) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	i := slices.Index(l.conns, conn)
-	if i >= 0 {
-		l.conns = slices.Delete(l.conns, i, i+1)
-	}
-	if state == http.StateNew || i >= 0 && state != http.StateClosed && state != http.StateHijacked {
-		l.conns = append(l.conns, conn)
-	}
-	if len(l.conns) > maxConnections {
-		go l.conns[0].Close() // closing TLS writes, and so can block
-		l.conns = slices.Delete(l.conns, 0, 1)
-	}
+	return len(data), nil
 }

@@ -3,6 +3,7 @@ package exporter
 import (
 	"bufio"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -28,7 +29,7 @@ func (p pipes) Close() error   { close(p); return nil }
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
 func serveInMemory(t *testing.T, handler http.HandlerFunc) pipes {
-	listener, server := make(pipes), newServer(queued(handler))
+	listener, server := make(pipes), newServer(queued(handler), slog.New(slog.DiscardHandler))
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() {
 		_ = server.Close()

@@ -44,7 +44,7 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 		logger.Info("Starting", "version", version.Version, "api", e.client.Host)
 		e.start(ctx)
 	})
-	server := newServer(withQueues(e.routes()))
+	server := newServer(withQueues(e.routes()), logger)
 	server.BaseContext = func(net.Listener) context.Context { start(); return context.WithoutCancel(ctx) }
 	failed := make(chan error, 1)
 	go func() { failed <- web.ListenAndServe(server, flags, logger) }()

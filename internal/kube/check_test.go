@@ -218,6 +218,23 @@ func TestSlowServerGetsNoMoreRequestsThanAtRest(t *testing.T) {
 	}
 }
 
+func TestTimeOutCutsTheStreamsOnlyIfAllIsSilent(t *testing.T) {
+	for silent, reopened := range map[bool]int{false: 0, true: 2} {
+		onFakeClock(t, 0, func(t *testing.T, a *fakeAPI) {
+			a.renew("steady")
+			a.watch(fast)
+			a.watch(CheckPolicy{})
+			a.settle()
+			a.locked(func() { a.hung = silent })
+			a.delay(time.Minute)
+			time.Sleep(2*fastInterval + time.Second)
+			if n := a.count()["watch"]; n != reopened {
+				t.Errorf("%d streams were opened, want %d", n, reopened)
+			}
+		})
+	}
+}
+
 func TestListOutlastsTheTimeOutsOfAFastWatch(t *testing.T) {
 	onFakeClock(t, 1, func(t *testing.T, a *fakeAPI) {
 		a.delay(15 * time.Second)

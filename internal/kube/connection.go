@@ -21,9 +21,24 @@ type connection struct {
 	dialer *connrotation.Dialer
 
 	mu          sync.Mutex // guards the rest
+	lastAnswer  time.Time
 	lastTrouble time.Time
 	reconnected time.Time
 	pause       time.Duration
+}
+
+// answered notes that the API server has just sent an event or a good answer.
+func (c *connection) answered() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastAnswer = time.Now()
+}
+
+// silentFor reports whether the API server has sent nothing of use for so long.
+func (c *connection) silentFor(d time.Duration) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Since(c.lastAnswer) >= d
 }
 
 // reconnect closes the connection, which may be dead or lead to a sick API server.

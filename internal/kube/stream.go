@@ -108,6 +108,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		return nil // a replay
 	}
 	w.position = version
+	w.client.connection.answered()
 	change := Change[T]{Key: keyOf(object), Gone: true}
 	switch e.Type {
 	case watch.Bookmark:

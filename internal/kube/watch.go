@@ -136,6 +136,7 @@ func (w *watcher[O, T]) change(object O) Change[T] {
 
 // succeeded records a good read that began at started, in which one request took about latency.
 func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Update[T]) {
+	w.client.connection.answered()
 	now := time.Now()
 	slow := latency > slowRead
 	if slow {
@@ -161,12 +162,13 @@ func (w *watcher[O, T]) failed(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		return
 	}
+	diverged := errors.Is(err, errDiverged)
+	// A server that has answered others meanwhile is only slow, and a new connection would lose their work.
+	if diverged || timedOut(err) && w.client.connection.silentFor(w.timeout()) {
+		w.client.connection.reconnect()
+	}
 	if timedOut(err) {
 		w.lastSlow = time.Now()
-	}
-	diverged := errors.Is(err, errDiverged)
-	if diverged || timedOut(err) {
-		w.client.connection.reconnect()
 	}
 	w.failing = w.failing || !diverged // the server did answer
 	w.warn(err)
