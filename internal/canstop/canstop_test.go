@@ -171,6 +171,7 @@ func TestDecide(t *testing.T) {
 		{"readiness without heartbeats", 3, []change{onLoopback, noHeartbeats}, Unknown, "kube-node-lease"},
 		{"answers without heartbeats", 3, []change{noHeartbeats}, Safe, ""},
 		{"a firewall before everything", 3, []change{onLoopback, failing("")}, Unknown, "firewall"},
+		{"a firewall before etcd", 3, []change{onLoopback, failing("kube-etcd")}, Unknown, "firewall"},
 		{"a report that stands still", 3, []change{func(f *Facts) { f.Watched = 0 }}, Unknown, "out of date"},
 		{"an exporter that cannot read the API", 3, []change{func(f *Facts) { f.Report.Sources[2].Up = false }}, Unknown, "nodes cannot be read"},
 		{"a saved list", 3, []change{func(f *Facts) { f.Report.Distribution = "" }}, Unknown, "not been read"},

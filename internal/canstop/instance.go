@@ -22,8 +22,8 @@ func (f Facts) judge(t status.Target) judgement {
 	switch beats, read := f.Heartbeats[t.Node]; {
 	case read && !beats && t.State != health.Failing:
 		return judgement{name, health.Failing, "its Node has stopped sending heartbeats"}
-	case t.StateReason == health.NoAnswer && !f.anyAnswers():
-		return judgement{name, health.Unchecked, "no probe is answered at all, so a firewall may be in the way"}
+	case t.StateReason == health.NoAnswer && !f.anyAnswers(t.Component):
+		return judgement{name, health.Unchecked, "no instance of it answers a probe, so a firewall may be in the way"}
 	case t.State == health.OK && !t.Answered && !read:
 		return judgement{name, health.Unchecked, "it cannot be asked, and its Node's heartbeat Lease in kube-node-lease cannot be read"}
 	default:
@@ -31,8 +31,8 @@ func (f Facts) judge(t status.Target) judgement {
 	}
 }
 
-func (f Facts) anyAnswers() bool {
-	return slices.ContainsFunc(f.Report.Targets, func(t status.Target) bool { return t.Answered })
+func (f Facts) anyAnswers(name string) bool {
+	return slices.ContainsFunc(f.Report.Targets, func(t status.Target) bool { return t.Component == name && t.Answered })
 }
 
 // tally counts the instances that would be left.

@@ -2,6 +2,7 @@ package exporter
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ const (
 	maxLockWait = 3 * time.Minute
 	// failureWait is how long an API server that fails is tried.
 	failureWait = 2 * time.Second
+	// timeoutWait gives one that is only slow a second chance.
+	timeoutWait = 12 * time.Second
 	pollEvery   = 50 * time.Millisecond
 )
 
@@ -56,6 +59,9 @@ func (l *Local) Report(ctx context.Context, matters func(view.Election) bool) st
 // waitFor returns how long after the start a better answer can still come.
 func waitFor(v view.View, settled bool, matters func(view.Election) bool) (wait time.Duration) {
 	if leases, failed := status.APIFailure(v); failed && len(leases.Errs) > 0 && leases.LastSuccess.IsZero() {
+		if errors.Is(errors.Join(leases.Errs...), context.DeadlineExceeded) {
+			return timeoutWait
+		}
 		return failureWait
 	}
 	if !settled {

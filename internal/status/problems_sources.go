@@ -18,7 +18,7 @@ var vitalSources = []string{election.LeasesSource, "pods", "nodes"}
 // localFixes are for the sources that do not depend on the API server.
 var localFixes = map[string]string{
 	"sd-file":        "Make the folder of --sd.file writable, and free some space in it.",
-	"history-file":   "Make the folder of --history.file writable, and free some space in it.",
+	"history-file":   "Unless that names another fix, make the folder of --history.file writable, and free some space in it.",
 	"config-targets": "Check the files and DNS names under targets: in the config file.",
 }
 

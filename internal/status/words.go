@@ -143,7 +143,7 @@ func (o Origin) String() string {
 }
 
 // requestURL is how net/http starts an error. The query of a watch is long, and means nothing to a reader.
-var requestURL = regexp.MustCompile(`(?:Get|Post) "https?://([^/"]*)[^"]*": `)
+var requestURL = regexp.MustCompile(`(?:Get|Post) "https?://([^/"]*)[^"]*": (?:dial tcp \S+: )?`)
 
 // PlainError spells an error with only the host of the request that failed.
 func PlainError(err error) string { return requestURL.ReplaceAllString(err.Error(), "$1: ") }
