@@ -44,7 +44,8 @@ type Member struct {
 	Votes bool
 	// Answered says that Role is the member's own word, and not inferred from its pod and Node.
 	Answered bool
-	// Connected says that a member that answered has heard from it in the last few seconds. It is set only where Answered is not.
+	// Connected says that a member that answered has heard from it in the last few seconds,
+	// and that Votes is no guess. It is set only where Answered is not.
 	Connected bool
 	// Unlisted says that etcd counts it, but that no target is known to be it.
 	Unlisted bool

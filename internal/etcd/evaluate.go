@@ -129,16 +129,19 @@ func (m membership) match(listed, former []observation) (matches []match) {
 }
 
 func (m membership) member(t match) Member {
-	learner := t.learner
-	if t.peer != nil && t.peer.Instance != "" && t.report == nil {
-		learner = false // the member list is newer than what it last said itself
+	var peer Peer
+	if t.peer != nil {
+		peer = *t.peer
 	}
-	learner = learner || (t.peer != nil && t.peer.Learner)
+	inMemberList := peer.Instance != ""
+	// For a member that no longer answers, the list is newer than what it last said itself.
+	learner := peer.Learner || (t.learner && (t.report != nil || !inMemberList))
+	voteKnown := inMemberList || (t.answeredBefore && t.id == peer.ID)
 	member := Member{
 		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted,
 		Votes:     !learner && (t.peer != nil || !m.answered),
 		Answered:  t.report != nil,
-		Connected: t.report == nil && t.peer != nil && t.peer.contact == heard && !t.uncertain && !t.justLost,
+		Connected: t.report == nil && peer.contact == heard && voteKnown && !t.uncertain && !t.justLost,
 	}
 	if learner && member.Role == Follower {
 		member.Role = Learner

@@ -74,7 +74,7 @@ func TestAMemberWhoseRelayIsGoneIsJudgedByWhatItsPeersHear(t *testing.T) {
 		{300, "b down;"}, // though the connection is still open
 		{400, "b follower;"},
 	} {
-		r, now := observe(t, "a leads peers=?b").report, start.Add(time.Duration(i)*askInterval)
+		r, now := observe(t, "a leads peers=?@b").report, start.Add(time.Duration(i)*askInterval)
 		r.Peers[0].Received = round.received
 		tr.record(twoTargets, []answer{{Summary: Summary{Report: r}, at: now}, {err: errors.New("refused")}}, now)
 		if c, _ := tr.evaluate(twoTargets); !strings.Contains(describe(c), round.want) || tr.settled() != (i > 0) {
