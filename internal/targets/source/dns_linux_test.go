@@ -3,14 +3,10 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
-	"os/exec"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,16 +20,7 @@ import (
 // Prometheus' DNS discovery asks only port 53 of the servers in /etc/resolv.conf,
 // so the test runs itself again with a network and a resolv.conf of its own.
 func TestTargetsFromDNS(t *testing.T) {
-	if os.Getenv("IN_OWN_NAMESPACES") == "" {
-		again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestTargetsFromDNS$")
-		again.Env = append(os.Environ(), "IN_OWN_NAMESPACES=1")
-		again.SysProcAttr = &syscall.SysProcAttr{
-			Cloneflags: syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET, Unshareflags: syscall.CLONE_NEWNS,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
-		}
-		if output, err := again.CombinedOutput(); err != nil {
-			t.Fatalf("%v (this test needs user namespaces)\n%s", err, output)
-		}
+	if !lab.InOwnNamespaces(t) {
 		return
 	}
 	var failing atomic.Bool
@@ -72,12 +59,7 @@ func serveDNS(t *testing.T, handler dns.HandlerFunc) {
 	t.Helper()
 	resolvConf := t.TempDir() + "/resolv.conf"
 	lab.Replace(t, resolvConf, "nameserver 127.0.0.1\n")
-	socket, socketErr := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
-	loopback, _ := unix.NewIfreq("lo")
-	loopback.SetUint16(unix.IFF_UP)
-	if err := errors.Join(socketErr, unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback), unix.Mount(resolvConf, "/etc/resolv.conf", "", unix.MS_BIND, "")); err != nil {
-		t.Fatal(err)
-	}
+	lab.Must(t, unix.Mount(resolvConf, "/etc/resolv.conf", "", unix.MS_BIND, ""))
 	listener, err := net.ListenPacket("udp", "127.0.0.1:53")
 	if err != nil {
 		t.Fatal(err)
