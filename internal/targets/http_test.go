@@ -46,7 +46,7 @@ func TestSavedListOpensWhole(t *testing.T) {
 	}
 }
 
-func TestCorruptOrForeignFileIsKeptButNotServed(t *testing.T) {
+func TestCorruptOrUnknownFileIsKeptButNotServed(t *testing.T) {
 	good := firstFormat(t)
 	for _, content := range []string{good[:len(good)/2], "null?", "[null]", `[{"targets":["192.0.2.1:9100"]}]`, strings.ReplaceAll(good, `"https"`, `"http"`)} {
 		d := startFrom(t, content)

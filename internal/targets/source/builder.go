@@ -30,7 +30,7 @@ func build(c *cluster, previous state, probes probe.Results, now time.Time) *bui
 		// Falling back from a verified relay would let whoever breaks it have Prometheus' token.
 		PreferRelay: c.options.PreferRelay, RelayOnly: c.options.PreferRelay && c.options.verifiesRelays(),
 	}}
-	if isOfAnotherCluster(previous.saved, c.nodes) {
+	if previous.restored && isOfAnotherCluster(previous.saved, c.nodes) {
 		b.previous, b.Previous = newState(), nil
 	}
 	for _, s := range sources {

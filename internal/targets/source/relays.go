@@ -133,7 +133,7 @@ func addRelays(b *builder) {
 func (b *builder) addRelay(m *merge.Member) {
 	address := m.Instance.String()
 	m.Component, m.Job = component.Relay, component.Job(component.Relay)
-	if b.RelayAt(address) != nil || b.excludes(m) {
+	if b.RelayAt(address) != nil {
 		return
 	}
 	answer := b.Probe(probe.Probe{Kind: probe.AskRelay, Scheme: netaddr.HTTPS, Address: address, TLS: b.relayTLS(address)})

@@ -95,7 +95,7 @@ func TestKubeadmConfig(t *testing.T) {
 			"kube-etcd .7:2379 direct client-cert https://.7:2382",
 		},
 		"etcd: {local: {}}": nil,
-		"{torn":             nil,
+		"{cut":              nil,
 	} {
 		f := newFixture(1)
 		f.kubeadm, _ = reduceKubeadmConfig(&corev1.ConfigMap{Data: map[string]string{"ClusterConfiguration": written}})

@@ -18,6 +18,7 @@ type state struct {
 	relayPods    map[string]time.Time // when a relay's pod was last seen, by address
 	etcdAnswered map[string]bool      // the etcd jobs that this cluster is known to reach
 	saved        []route.Target       // the saved targets whose source has not been read since the start
+	restored     bool                 // all of it comes from the saved list
 }
 
 func newState() state {
@@ -34,7 +35,7 @@ func (s *state) setTargets(targets []route.Target) {
 // restore rebuilds the state from a saved list.
 func restore(saved []route.Target, now time.Time) state {
 	s := newState()
-	s.saved = saved
+	s.saved, s.restored = saved, true
 	s.setTargets(saved)
 	for _, t := range saved {
 		// The kubelet names a mirror pod after its Node.
