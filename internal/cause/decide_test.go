@@ -1,0 +1,148 @@
+package cause
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+)
+
+var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+
+// at is in seconds after the old holder's last renewal.
+func at(seconds int) time.Time { return noon.Add(time.Duration(seconds) * time.Second) }
+
+const day = 24 * 3600
+
+// expired is a lock that ran out and was taken 16 s after its last renewal, with every report in.
+func expired() Facts {
+	f := Facts{Now: at(16).Add(MaxWait), Handover: at(16), LastRenewal: noon, Duration: 15 * time.Second}
+	f.Pod.Name, f.APIServer.Name, f.Node.Name = "kube-system/kube-scheduler-cp1", "kube-system/kube-apiserver-cp1", "cp1"
+	for _, pod := range []*Pod{&f.Pod, &f.APIServer} {
+		pod.Observe(at(-10), readiness.Pod{UID: "old", Containers: []readiness.Container{{Name: "c", RunningSince: at(-2 * day)}}})
+	}
+	f.Node.Observe(at(-10), readiness.Node{State: readiness.Ready})
+	return f
+}
+
+type change func(*Facts)
+
+func ended(p *Pod, started, finished int, code int32, reason string) {
+	exit := readiness.Exit{Code: code, Reason: reason, Started: at(started), Finished: at(finished)}
+	p.Observe(at(finished), readiness.Pod{UID: "old", Containers: []readiness.Container{{Name: "c", Exits: []readiness.Exit{exit}, RunningSince: at(finished + 1)}}})
+}
+
+func exit(finished int, code int32, reason string) change {
+	return func(f *Facts) { ended(&f.Pod, -2*day, finished, code, reason) }
+}
+
+func apiServerExit(finished int) change {
+	return func(f *Facts) { ended(&f.APIServer, -2*day, finished, 137, "Error") }
+}
+
+func podGone(when int) change { return func(f *Facts) { f.Pod.Observe(at(when), readiness.Pod{}) } }
+
+func apiServerReplaced(when int) change {
+	return func(f *Facts) { f.APIServer.Observe(at(when), readiness.Pod{UID: "new"}) }
+}
+
+func release(when int) change { return func(f *Facts) { f.Released, f.ReleasedAt = true, at(when) } }
+
+func outage(from, to int) change {
+	return func(f *Facts) { f.Outages = append(f.Outages, Span{at(from), at(to)}) }
+}
+
+func node(when int, status readiness.Node) change {
+	return func(f *Facts) { f.Node.Observe(at(when), status) }
+}
+
+func silent(from, to int) change { return func(f *Facts) { f.Node.ObserveHeartbeat(at(from), at(to)) } }
+
+func refused(from, to int) change {
+	return func(f *Facts) { f.APIServerRefused = Span{at(from), at(to)} }
+}
+
+func TestDecide(t *testing.T) {
+	marked := readiness.Node{State: readiness.NotReady, Silent: true, Since: at(50)}
+	for name, c := range map[string]struct {
+		changes  []change
+		want     Cause
+		evidence string
+	}{
+		"nothing":                       {nil, Unknown, "kube-scheduler-cp1"},
+		"a release on time":             {[]change{release(1), exit(1, 0, "Completed"), podGone(3)}, Released, "on time"},
+		"a mutex that is never renewed": {[]change{release(14), func(f *Facts) { f.NeverRenewed = true }}, Released, ""},
+		"a release after failing":       {[]change{release(12), exit(12, 1, "Error"), outage(0, 13)}, APIOutage, "13s"},
+		"the same, with no outage seen": {[]change{release(12)}, Unknown, "failed to renew"},
+		"a release in an outage":        {[]change{func(f *Facts) { f.Released, f.Late = true, true }, outage(0, 16)}, APIOutage, ""},
+		"a release in our own pause":    {[]change{func(f *Facts) { f.Released, f.Late = true, true }}, Released, ""},
+
+		"out of memory":                 {[]change{exit(1, 137, "OOMKilled")}, OOMKilled, "137 (OOMKilled)"},
+		"the same, then a crash loop":   {[]change{exit(1, 137, "OOMKilled"), func(f *Facts) { ended(&f.Pod, 3, 4, 1, "Error") }}, OOMKilled, ""},
+		"the same, on a cordoned Node":  {[]change{exit(1, 137, "OOMKilled"), node(-5, readiness.Node{Cordoned: true})}, OOMKilled, ""},
+		"yesterday's OOM":               {[]change{exit(-day, 137, "OOMKilled")}, Unknown, ""},
+		"an OOM after the handover":     {[]change{exit(40, 137, "OOMKilled")}, Unknown, ""},
+		"a crash, then the next's OOM":  {[]change{exit(1, 2, "Error"), func(f *Facts) { ended(&f.Pod, 11, 13, 137, "OOMKilled") }}, Crashed, "code 2"},
+		"a crash":                       {[]change{exit(1, 137, "Error")}, Crashed, "137 (Error) at 12:00:01 UTC"},
+		"a crash, then a clean-up":      {[]change{exit(1, 137, "Error"), podGone(22)}, Crashed, ""},
+		"a crash and a blip of the API": {[]change{exit(1, 137, "Error"), outage(3, 5)}, Crashed, ""},
+		"a crash, and a later outage":   {[]change{exit(1, 137, "Error"), outage(11, 60)}, Crashed, ""},
+		"a crash after an outage":       {[]change{exit(1, 137, "Error"), outage(-100, -20)}, Crashed, ""},
+
+		"a clean exit":                    {[]change{exit(1, 0, "Completed")}, Stopped, "code 0"},
+		"an error exit of a deleted pod":  {[]change{exit(1, 2, "Error"), podGone(4)}, Stopped, "deleted or replaced"},
+		"a mirror pod that goes late":     {[]change{podGone(22)}, Stopped, ""},
+		"a hung pod that is deleted":      {[]change{podGone(60)}, Unknown, ""},
+		"a pod replaced during the term":  {[]change{podGone(-600)}, Unknown, ""},
+		"a drain":                         {[]change{node(-60, readiness.Node{Cordoned: true}), exit(1, 2, "Error"), silent(-3, 90)}, Stopped, "cordoned"},
+		"a Node that is always cordoned":  {[]change{node(-5, readiness.Node{Cordoned: true, CordonedAt: at(-day)}), exit(1, 2, "Error")}, Crashed, ""},
+		"a cordon after the Node is lost": {[]change{silent(-3, 90), node(40, readiness.Node{Cordoned: true})}, NodeLost, ""},
+		"a shutdown":                      {[]change{node(-2, readiness.Node{ShuttingDown: true, Since: at(-2)})}, Stopped, "shutting down"},
+		"an upgrade of its API server":    {[]change{exit(12, 1, "Error"), silent(-3, 40), apiServerReplaced(45)}, Stopped, "kube-apiserver-cp1"},
+		"a crash, and an upgrade after":   {[]change{exit(1, 2, "Error"), apiServerReplaced(24)}, Crashed, ""},
+
+		"no heartbeat":                      {[]change{silent(-7, 90)}, NodeLost, "11:59:53 UTC"},
+		"only the mark":                     {[]change{node(50, marked)}, NodeLost, "Unknown"},
+		"cut off, and mended":               {[]change{silent(-7, 45), silent(46, 50), exit(12, 1, "Error")}, NodeLost, ""},
+		"lost, with our own API server":     {[]change{silent(-7, 90), outage(0, 14)}, NodeLost, ""},
+		"a reboot":                          {[]change{silent(-7, 50), exit(48, 255, "Unknown"), apiServerExit(48), refused(25, 55)}, NodeLost, ""},
+		"a kubelet that died yesterday":     {[]change{silent(-day, 90), node(0, readiness.Node{Silent: true, Since: at(-day)})}, Unknown, ""},
+		"a Node that dies afterwards":       {[]change{silent(12, 20), silent(22, 90), node(75, marked)}, Unknown, ""},
+		"silent only while the API was out": {[]change{silent(-7, 70), silent(72, 90), outage(0, 62), func(f *Facts) { f.Late, f.Handover = true, at(62) }}, APIOutage, "1m2s"},
+		"its API server is killed":          {[]change{silent(-7, 40), exit(12, 1, "Error"), apiServerExit(1)}, APIOutage, "own Node cp1"},
+		"its API server stays down":         {[]change{silent(-7, 90), node(50, marked), refused(6, 95)}, APIOutage, "own Node cp1"},
+		"a firewall before that":            {[]change{exit(1, 2, "Error"), refused(-600, 95)}, Crashed, ""},
+	} {
+		f := expired()
+		for _, change := range c.changes {
+			change(&f)
+		}
+		f.Now = f.Handover.Add(MaxWait)
+		if got := Decide(f); got.Cause != c.want || !got.Final || !strings.Contains(got.Evidence, c.evidence) {
+			t.Errorf("%s: got %+v, want %s with %q", name, got, c.want, c.evidence)
+		}
+	}
+}
+
+func TestCauseIsFinalOnlyWhenNothingCanOutweighIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		change     change
+		finalAfter time.Duration
+	}{
+		"a release":        {release(1), 0},
+		"an OOM":           {exit(1, 137, "OOMKilled"), 0},
+		"a crash":          {exit(1, 2, "Error"), settleTime},
+		"a holder, no pod": {func(f *Facts) { f.Evidence = Evidence{} }, settleTime},
+		"an outage":        {outage(0, 14), MaxWait},
+		"no heartbeat":     {silent(-7, 40), MaxWait},
+	} {
+		f := expired()
+		c.change(&f)
+		for waited := time.Duration(0); waited <= MaxWait; waited += time.Second {
+			if f.Now = f.Handover.Add(waited); Decide(f).Final != (waited >= c.finalAfter) {
+				t.Fatalf("%s: after %s, got %+v", name, waited, Decide(f))
+			}
+		}
+	}
+}
