@@ -58,7 +58,7 @@ func For(found *targets.Snapshot, exporter Location) string {
 		Client []string
 		Jobs   []job
 		Shared bool
-	}{exporter, exporter.client(), jobs, found.Distribution == "k3s"})
+	}{exporter, exporter.client(), jobs, slices.ContainsFunc(found.Targets, func(t targets.Target) bool { return t.SharedRegistry })})
 	return b.String()
 }
 

@@ -20,8 +20,8 @@ import (
 )
 
 func TestScrapeConfigIsValidAndAgreesWithTheExample(t *testing.T) {
-	generated := For(&targets.Snapshot{Distribution: "k3s", Targets: []targets.Target{
-		{Component: "etcd", Route: "direct", Auth: "client-cert"},
+	generated := For(&targets.Snapshot{Targets: []targets.Target{
+		{Component: "etcd", Route: "direct", Auth: "client-cert", SharedRegistry: true},
 		{Component: "relay", Route: "direct", Auth: "token"},
 	}}, ServiceIn("control-plane-exporter"))
 	mustBeValid(t, generated)
