@@ -47,7 +47,7 @@ test-versions: $(addsuffix /.done,$(OLD_KUBERNETES) $(KUBERNETES_FROM_SOURCE)) $
 		go test -count=1 -timeout=20m -v -tags versions -run '^TestVersions$$' ./internal/test/e2e
 
 DEMO_SECONDS ?= 0
-demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show a failover on a real local control plane; DEMO_SECONDS=90 ends by itself
+demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show handovers and their causes on a real local control plane; DEMO_SECONDS=120 ends by itself
 	@echo "Building the exporter and the demo (the first time, about a minute on two cores)"
 	@go build -o .cache/demo/ ./cmd/control-plane-exporter ./internal/test/demo
 	@LAB_PATH='$(CURDIR)/.cache/demo:$(call bin_path,$(DEMO_SETS))' \

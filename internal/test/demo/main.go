@@ -1,5 +1,5 @@
 // Demo starts a real control plane on loopback addresses, with the exporter and
-// Prometheus, and shows a scheduler's failover. Run it with `make demo`.
+// Prometheus, and shows two handovers and their causes. Run it with `make demo`.
 package main
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 func main() {
-	duration := flag.Duration("duration", 0, "end after this long, but not before the failover; 0 waits for Ctrl-C")
+	duration := flag.Duration("duration", 0, "end after this long, but not before the handovers; 0 waits for Ctrl-C")
 	flag.Parse()
 	os.Exit(run(*duration))
 }
@@ -41,7 +41,7 @@ func run(duration time.Duration) int {
 		}
 		return 1
 	}
-	fmt.Println("\nEverything else keeps running. Ctrl-C ends it.")
+	fmt.Println("\nEverything keeps running. Ctrl-C ends it.")
 	select {
 	case <-ctx.Done():
 	case <-end:
