@@ -12,7 +12,7 @@ import (
 )
 
 // cluster is a real control plane with something for every panel to show: an
-// etcd behind client certificates, a relay on cp1, and an autoscaler's status.
+// etcd behind client certificates, a relay on cp1, an operator, and an autoscaler's status.
 type cluster struct {
 	*lab.ControlPlane
 	lab      *lab.Lab
@@ -31,6 +31,7 @@ func startCluster(t *testing.T) *cluster {
 	})}
 	c.token = c.API.MetricsToken()
 	c.API.Create(fmt.Sprintf(autoscalerStatus, time.Now().UTC()))
+	c.addOperator()
 	c.startRelay(lab.Binary(t))
 	c.exporter = l.StartExporter(c.API.Kubeconfig, "--relay.namespace=monitoring")
 	c.exporter.WaitSynced()
@@ -59,9 +60,53 @@ func (c *cluster) startRelay(binary string) {
 	})
 }
 
+// addOperator adds the pods shop-0 and shop-1, of which the first holds the lock shop/lock.
+func (c *cluster) addOperator() {
+	c.API.Create(operator)
+	c.API.Token("shop", "default")
+	for i := range 2 {
+		c.API.Create(fmt.Sprintf(operatorPod, i))
+	}
+	c.API.Hold(lab.Lease{Namespace: "shop", Name: "lock", Identity: "shop-0_6f1c2a34-0b7d-4c58-9e21-3d5a7b9c1e0f", Duration: time.Minute})
+}
+
+// handOver stops the leading scheduler cleanly, starts it again, and returns the two holders.
+func (c *cluster) handOver(t *testing.T) (from, to string) {
+	t.Helper()
+	api := c.API.For(t)
+	leader := api.Leading(c.Schedulers)
+	leader.Stop()
+	next := api.Leading(c.standbys(leader))
+	leader.Restart()
+	return leader.Host.Name, next.Host.Name
+}
+
 func (c *cluster) standbys(leader *lab.Component) []*lab.Component {
 	return slices.DeleteFunc(slices.Clone(c.Schedulers), func(s *lab.Component) bool { return s == leader })
 }
+
+const operator = `
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {namespace: shop, name: shop}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: shop}}
+  template:
+    metadata: {labels: {app: shop}}
+    spec: {containers: [{name: shop, image: shop}]}
+`
+
+const operatorPod = `
+apiVersion: v1
+kind: Pod
+metadata:
+  namespace: shop
+  name: shop-%d
+  labels: {app: shop}
+  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: shop, uid: shop, controller: true}]
+spec: {nodeName: cp1, containers: [{name: shop, image: shop}]}
+`
 
 const autoscalerStatus = `
 apiVersion: v1

@@ -3,6 +3,7 @@ package consumers
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 	"time"
@@ -184,10 +185,12 @@ func TestFailoversHasOneRowForEachHandover(t *testing.T) {
 	t.Parallel()
 	past := &store{now: time.Now().Truncate(time.Second)}
 	writeHandovers(past, "")
-	writeHandovers(past, "another")
+	reporter{past, "", 7*24*time.Hour + time.Hour}.handover("a", "cp3", "cp1", "crashed", 16)
 	prometheus := past.start(t)
 
-	ago := func(minutes time.Duration) string { return fmt.Sprint(past.now.Add(-minutes * time.Minute).UnixMilli()) }
+	ago := func(minutes time.Duration) string {
+		return fmt.Sprint(past.now.Add(-minutes * time.Minute).UnixMilli())
+	}
 	want := []string{
 		ago(20) + " cp1 cp2 18 crashed",
 		ago(50) + " cp2 cp1 40 api_outage",
@@ -195,11 +198,20 @@ func TestFailoversHasOneRowForEachHandover(t *testing.T) {
 		ago(200) + " cp2 cp1 17 oom_killed",
 		ago(300) + " cp1 cp2 16 crashed",
 	}
-	var got []string
-	for _, r := range showTable(t, prometheus, past.now, "Failovers") {
-		got = append(got, r.cells("When", "From", "To", "Gap", "Cause"))
-	}
+	got := cells(showTable(t, prometheus, past.now, "Failovers"), "When", "From", "To", "Gap", "Cause")
 	if !slices.Equal(got, want) {
 		t.Errorf("the rows are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+
+	d, panel := findPanel(t, "Failovers")
+	blocks := strings.Split(lab.ReadFile(t, "docs/dashboards.md"), "```promql")[1:]
+	for i, query := range queries(panel) {
+		documented, _, _ := strings.Cut(blocks[i], "```")
+		got, want := queryAt(t, prometheus, past.now, documented), queryAt(t, prometheus, past.now, expand(d, query.Expr))
+		sort.Sort(got)
+		sort.Sort(want)
+		if !got.Equal(want) {
+			t.Errorf("the query in the docs gives\n%s\nand the panel's\n%s", got, want)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
@@ -19,7 +20,7 @@ func TestOnARealControlPlane(t *testing.T) {
 	prometheus := c.lab.StartPrometheus(lab.PrometheusOptions{
 		Config: c.lab.ExampleConfig(c.exporter.Addr, c.token, "2s") +
 			fmt.Sprintf("alerting: {alertmanagers: [{static_configs: [{targets: [%q]}]}]}\n", alertmanager.addr),
-		Rules: []string{renderAlerts(t, `{controlPlane+: {noLeaderFor: "2s", etcdNoQuorumFor: "2s"}}`)},
+		Rules: []string{renderAlerts(t, `{controlPlane+: {noLeaderFor: "2s", etcdNoQuorumFor: "2s", etcdQuorumAtRiskFor: "2s"}}`)},
 	})
 
 	steps := []struct {
@@ -27,6 +28,8 @@ func TestOnARealControlPlane(t *testing.T) {
 		run  func(*testing.T)
 	}{
 		{"scrapes every target", func(t *testing.T) { testScrapes(t, c, prometheus) }},
+		{"knows an operator's pods", func(t *testing.T) { testOperator(t, prometheus) }},
+		{"lists each handover once", func(t *testing.T) { testHandovers(t, c) }},
 		{"pages for no leader", func(t *testing.T) { testNoLeader(t, c, alertmanager) }},
 		{"fills every panel", func(t *testing.T) { testPanels(t, prometheus) }},
 		{"pages for lost quorum", func(t *testing.T) { testQuorum(t, c, prometheus, alertmanager) }},
@@ -79,6 +82,50 @@ func logTargetsIfFailed(t *testing.T, prometheus *lab.Prometheus) {
 	t.Logf("targets: %+v, %v", answer.Data.ActiveTargets, err)
 }
 
+func testOperator(t *testing.T, prometheus *lab.Prometheus) {
+	const candidates = `component_namespace_pod:control_plane_candidate:max{component="shop/lock", namespace="shop", pod=%q} == %d`
+	prometheus.WaitQuery(t, fmt.Sprintf(candidates, "shop-0", 1))
+	prometheus.WaitQuery(t, fmt.Sprintf(candidates, "shop-1", 0))
+	waitTable(t, prometheus, "Operators", []string{"Component", "State", "Pod", "Node", "Candidates"}, "shop/lock leads shop-0 cp1 2")
+}
+
+// Two replicas see three handovers, and one of them restarts after each.
+func testHandovers(t *testing.T, c *cluster) {
+	l := c.lab.For(t)
+	replicas := []*lab.Exporter{l.StartExporter(c.API.Kubeconfig), l.StartExporter(c.API.Kubeconfig)}
+	prometheus := l.StartPrometheus(lab.PrometheusOptions{Config: fmt.Sprintf(
+		"scrape_configs: [{job_name: control-plane-exporter, scrape_interval: 2s, static_configs: [{targets: [%q, %q]}]}]",
+		replicas[0].Addr, replicas[1].Addr,
+	)})
+	var want []string
+	for i := range 3 {
+		for _, replica := range replicas {
+			replica.WaitMetrics(`control_plane_has_leader{component="kube-scheduler"} 1`)
+		}
+		from, to := c.handOver(t)
+		want = slices.Insert(want, 0, "kube-scheduler "+from+" "+to+" released")
+		prometheus.WaitQuery(t, fmt.Sprintf(
+			`count(last_over_time(control_plane_leader_handover_gap_seconds{component="kube-scheduler"}[1h])) == %d`, len(want)*len(replicas)))
+		replicas[i%2].Stop()
+		replicas[i%2].Restart()
+	}
+	// On a busy machine etcd may elect, too.
+	rows := slices.DeleteFunc(showTable(t, prometheus, time.Now(), "Failovers"), func(r row) bool { return r["Component"] != "kube-scheduler" })
+	if got := cells(rows, "Component", "From", "To", "Cause"); !slices.Equal(got, want) {
+		t.Errorf("the Failovers panel shows %q, want %q", got, want)
+	}
+}
+
+func waitTable(t *testing.T, prometheus *lab.Prometheus, title string, headings []string, want ...string) {
+	t.Helper()
+	lab.Wait(t, "the table "+title, func() error {
+		if got := cells(showTable(t, prometheus, time.Now(), title), headings...); !slices.Equal(got, want) {
+			return fmt.Errorf("it shows %q, want %q", got, want)
+		}
+		return nil
+	})
+}
+
 func testNoLeader(t *testing.T, c *cluster, alertmanager *alertmanager) {
 	leader := c.API.For(t).Leading(c.Schedulers)
 	standbys := c.standbys(leader)
@@ -102,6 +149,7 @@ const stackQuorumRule = `sum without (instance, pod) (up{job=~".*etcd.*"} == boo
 func testQuorum(t *testing.T, c *cluster, prometheus *lab.Prometheus, alertmanager *alertmanager) {
 	c.Etcd.Members[2].Kill()
 	prometheus.WaitQuery(t, `count(up{job="kube-etcd"} == 0) == 1`)
+	prometheus.WaitQuery(t, `ALERTS{alertname="ControlPlaneEtcdQuorumAtRisk", alertstate="firing", job="kube-etcd"}`)
 	early, err := prometheus.Query(stackQuorumRule)
 	lab.Must(t, err)
 	if len(early) > 0 {
@@ -115,6 +163,8 @@ func testQuorum(t *testing.T, c *cluster, prometheus *lab.Prometheus, alertmanag
 	if page := alertmanager.waitPage(t, "ControlPlaneEtcdNoQuorum", "firing"); page.Labels["job"] != "kube-etcd" {
 		t.Errorf("the page does not name the etcd cluster: %+v", page)
 	}
+	// The exporter's word, once it comes, is no second page.
+	prometheus.WaitQuery(t, `control_plane_etcd_failures_tolerated{component="etcd"} < 0 and on () count(ALERTS{alertname="ControlPlaneEtcdNoQuorum"}) == 1`)
 }
 
 func testRuleHealth(t *testing.T, prometheus *lab.Prometheus) {

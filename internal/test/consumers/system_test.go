@@ -25,11 +25,8 @@ func TestSystemConsumers(t *testing.T) {
 	t.Run("Prometheus 2 keeps the right series on k3s", func(t *testing.T) { testSharedRegistry(t, debianPrometheus) })
 	t.Run("Prometheus 2 scrapes every target", func(t *testing.T) { testScrapes(t, c, prometheus) })
 
-	// Some series exist only after a failover, or beside an instance with no election.
-	leader := c.API.Leading(c.Schedulers)
-	leader.Kill()
-	c.API.Leading(c.standbys(leader))
-	leader.Restart()
+	// Some series exist only after a handover, or beside an instance with no election.
+	c.handOver(t)
 	c.API.AddNode(c.lab.Host(4))
 	c.API.AddMirrorPod(c.API.StartScheduler(c.lab.Host(4), "--leader-elect=false"))
 

@@ -23,11 +23,18 @@ type row map[string]string
 
 // cells joins those under the given headings, with - for an empty one.
 func (r row) cells(headings ...string) string {
-	var cells []string
+	var texts []string
 	for _, heading := range headings {
-		cells = append(cells, cmp.Or(r[heading], "-"))
+		texts = append(texts, cmp.Or(r[heading], "-"))
 	}
-	return strings.Join(cells, " ")
+	return strings.Join(texts, " ")
+}
+
+func cells(rows []row, headings ...string) (lines []string) {
+	for _, r := range rows {
+		lines = append(lines, r.cells(headings...))
+	}
+	return lines
 }
 
 // tableLayout is the part of a table panel's JSON that shapes its rows.
@@ -106,7 +113,7 @@ func findPanel(t *testing.T, title string) (*board, *dashboard.Panel) {
 func queryAt(t *testing.T, prometheus *lab.Prometheus, at time.Time, expression string) model.Vector {
 	t.Helper()
 	var answer struct{ Data struct{ Result model.Vector } }
-	lab.Must(t, lab.Client{}.GetJSON(fmt.Sprintf("%s/api/v1/query?time=%d&query=%s", prometheus.URL, at.Unix(), url.QueryEscape(expression)), &answer))
+	lab.Must(t, lab.Client{}.GetJSON(fmt.Sprintf("%s/api/v1/query?time=%s&query=%s", prometheus.URL, at.UTC().Format(time.RFC3339Nano), url.QueryEscape(expression)), &answer))
 	return answer.Data.Result
 }
 
