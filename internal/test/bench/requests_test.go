@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -55,8 +56,12 @@ func (c *cluster) requests(b *testing.B, token string) {
 	first := c.startExporter(b, l.TokenKubeconfig(idle.url, token))
 	e := c.startExporter(b, l.TokenKubeconfig(scraped.url, token))
 	c.startExporter(b, l.TokenKubeconfig(slow.url, token))
+	// Neither the start nor the change of pace is part of the window.
+	for _, p := range []*proxy{idle, scraped, slow} {
+		p.waitForLull(b)
+	}
 	slow.delay.Store(int64(slowAnswer))
-	time.Sleep(time.Minute) // the start and the change of pace are no part of the window
+	time.Sleep(time.Minute)
 
 	atStart, connections := idle.requests.Swap(0), idle.connections.Load()
 	scraped.requests.Store(0)
@@ -72,7 +77,7 @@ func (c *cluster) requests(b *testing.B, token string) {
 	if expired := count(first.Metrics().Select("control_plane_has_leader"), 0); expired != 500 || atRest == 0 {
 		b.Fatalf("%d locks have expired, want 500; the proxy saw %.0f requests", expired, atRest)
 	}
-	figure("the first minute or so", "%d requests on %d connections", atStart, connections)
+	figure("before the window", "%d requests on %d connections", atStart, connections)
 	figure("requests in five minutes", "%.0f at rest, %.0f with %d scrapes, %.0f with answers after %s", atRest, inUse, scrapes, whileSlow, slowAnswer)
 	goal(b, "requests a second at rest", atRest/requestWindow.Seconds(), 2)
 	goal(b, "requests while scraped / at rest", inUse/atRest, windowEdge)
@@ -84,6 +89,19 @@ type proxy struct {
 	url                   string
 	requests, connections atomic.Int64
 	delay                 atomic.Int64
+}
+
+// waitForLull waits for the end of the start, in which the exporter looks for the pod of every holder.
+func (p *proxy) waitForLull(b *testing.B) {
+	const span, most = 15 * time.Second, 45
+	lab.WaitFor(b, 10*time.Minute, "the start to end", func() error {
+		before := p.requests.Load()
+		time.Sleep(span)
+		if n := p.requests.Load() - before; n > most {
+			return fmt.Errorf("%d requests in %s", n, span)
+		}
+		return nil
+	})
 }
 
 func (c *cluster) startProxy(b *testing.B) *proxy {
