@@ -22,11 +22,9 @@ func TestOtherScrapers(t *testing.T) {
 				"-remoteWrite.url=" + store + "/api/v1/write", "-httpListenAddr=" + c.lab.FreeAddr(),
 			}
 		}},
-		{"otelcol", "deploy/examples/opentelemetry/collector.yaml", func(config, store string) []string {
-			return []string{
-				"--config=" + config, "--set=exporters.otlp_http.endpoint=" + store + "/api/v1/otlp",
-				"--set=service.telemetry.metrics.level=none",
-			}
+		{"otelcol", "deploy/examples/opentelemetry/collector.yaml", func(config, _ string) []string {
+			// The collector's own metrics would take a fixed port.
+			return []string{"--config=" + config, "--config=" + c.lab.WriteFile("quiet.yaml", "service: {telemetry: {metrics: {level: none}}}")}
 		}},
 	} {
 		t.Run(scraper.program, func(t *testing.T) {
@@ -34,6 +32,7 @@ func TestOtherScrapers(t *testing.T) {
 			store := l.StartPrometheus(lab.PrometheusOptions{Flags: []string{"--web.enable-remote-write-receiver", "--web.enable-otlp-receiver"}})
 			config := strings.NewReplacer(
 				"control-plane-exporter.control-plane-exporter.svc:10290", c.exporter.Addr,
+				"http://metrics.example.com", store.URL,
 				"/var/run/secrets/kubernetes.io/serviceaccount/token", l.WriteFile("token", c.token),
 			).Replace(lab.ReadFile(t, scraper.example))
 			l.Start(lab.Command{Path: lab.Program(t, scraper.program), Args: scraper.args(l.WriteFile("config.yaml", config), store.URL)})
