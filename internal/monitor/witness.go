@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -62,11 +61,10 @@ func (w *witness) observeTarget(r readings) {
 	}
 	api := r.target(func(t *targets.Target) bool { return t.Component == component.APIServer && t.Node == f.Node.Name })
 	observeTargetPod(&f.APIServer, now, api)
-	refused := strings.Contains(api.Cause, "connection refused")
-	if refused && !w.refusing {
+	if api.Refused && !w.refusing {
 		f.APIServerRefused.From = now
 	}
-	if w.refusing = refused; refused {
+	if w.refusing = api.Refused; api.Refused {
 		f.APIServerRefused.To = now
 	}
 }
