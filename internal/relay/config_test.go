@@ -53,9 +53,9 @@ func TestABadConfigNamesItsCause(t *testing.T) {
 }
 
 func TestTheManualsConfigIsValid(t *testing.T) {
-	examples := regexp.MustCompile("(?s)```yaml\n(upstreams:.*?)```").FindAllStringSubmatch(lab.ReadFile(t, "docs/relay.md"), -1)
+	examples := regexp.MustCompile("(?s)```yaml\n(upstreams:.*?)```").FindAllStringSubmatch(lab.ReadFile(t, "docs/configuration.md"), -1)
 	if len(examples) == 0 {
-		t.Fatal("docs/relay.md shows no config")
+		t.Fatal("docs/configuration.md shows no config")
 	}
 	for _, example := range examples {
 		_, err := config.Load[configFile](writeFile(t, example[1]))

@@ -2,7 +2,8 @@ local t = import 'lib.libsonnet';
 
 local record = 'component_namespace_pod:control_plane_candidate:max';
 // The very query that the docs give.
-local join = std.split(std.split(importstr '../../docs/alerts.md', '```promql\n')[1], '```')[0];
+local queries = [std.split(block, '```')[0] for block in std.split(importstr '../../docs/recipes.md', '```promql\n')[1:]];
+local join = [query for query in queries if std.findSubstr(record, query) != []][0];
 
 // The lock is not in the pods' namespace, and the exporter's series has its own pod's labels.
 local lock = 'kube-system/cert-manager-controller';

@@ -1,5 +1,5 @@
 # The exporter as one cluster check: conf.d/openmetrics.yaml of the Cluster Agent.
-# docs/datadog.md says why these metrics and not the others.
+# docs/prometheus.md says why these metrics and not the others.
 cluster_check: true
 init_config: {}
 instances:

@@ -1,5 +1,5 @@
 # The relay, and a few custom metrics of the components: conf.d/openmetrics.d/relay.yaml
-# of the Agent on each control-plane node. docs/datadog.md explains the rest.
+# of the Agent on each control-plane node. docs/prometheus.md explains the rest.
 # Matches a pod annotated ad.datadoghq.com/relay.check.id: control-plane-relay.
 ad_identifiers: [control-plane-relay]
 init_config: {}

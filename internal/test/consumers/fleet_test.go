@@ -204,7 +204,8 @@ func TestFailoversHasOneRowForEachHandover(t *testing.T) {
 	}
 
 	d, panel := findPanel(t, "Failovers")
-	blocks := strings.Split(lab.ReadFile(t, "docs/dashboards.md"), "```promql")[1:]
+	_, recipe, _ := strings.Cut(lab.ReadFile(t, "docs/recipes.md"), "\n## Why did the leader change?\n")
+	blocks := strings.Split(recipe, "```promql")[1:]
 	for i, query := range queries(panel) {
 		documented, _, _ := strings.Cut(blocks[i], "```")
 		got, want := queryAt(t, prometheus, past.now, documented), queryAt(t, prometheus, past.now, expand(d, query.Expr))

@@ -266,7 +266,7 @@ func TestNotesAndManualGiveTheStacksValues(t *testing.T) {
 		lab.Must(t, err)
 		return text
 	}
-	for source, text := range map[string]string{"notes": notes(), "manual": lab.ReadFile(t, "docs/kube-prometheus-stack.md")} {
+	for source, text := range map[string]string{"notes": notes(), "manual": lab.ReadFile(t, "docs/prometheus.md")} {
 		for _, component := range []string{"kubeScheduler", "kubeControllerManager", "kubeEtcd"} {
 			for _, line := range []string{component + handOver, component + turnOff} {
 				if !strings.Contains(text, line) {

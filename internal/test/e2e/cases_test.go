@@ -21,7 +21,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
-// testCase is a file under testdata/cases. docs/testing.md describes the keys.
+// testCase is a file under testdata/cases. docs/CONTRIBUTING.md describes the keys.
 type testCase struct {
 	About   string            `json:"about"`
 	Objects []json.RawMessage `json:"objects"`
