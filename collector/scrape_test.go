@@ -28,6 +28,7 @@ func TestGoldenScrape(t *testing.T) {
 	exporter := l.StartExporter(api.Kubeconfig, "--no-probe", "--config.file="+l.WriteFile("config.yml", "elections: {expect: [shop/abandoned]}"))
 	exporter.WaitSynced()
 	const lease = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler"
+	api.Patch(lease, `{"spec":{"renewTime":"2025-03-01T09:00:02.000000Z"}}`)
 	api.Patch(lease, `{"spec":{"holderIdentity":""}}`)
 	api.Patch(lease, `{"spec":{"holderIdentity":"cp2_10979c70-0c12-4229-9da2-77bdf5fb9021","leaseTransitions":5}}`)
 	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`, `control_plane_leader_handovers_total{component="kube-scheduler",cause="released"} 1`)

@@ -15,7 +15,7 @@ const (
 	slack = 2 * time.Second
 	// stopTime is the longest that a process is taken to go on after its last renewal, for the same reason.
 	stopTime = time.Minute
-	// heartbeatInterval is the kubelet's. A Node is silent once it has missed three.
+	// heartbeatInterval is the kubelet's. A Node is silent once it has missed two.
 	heartbeatInterval = 10 * time.Second
 	// maintenanceTime is how long a cordon explains a stop. Some Nodes are cordoned for good.
 	maintenanceTime = time.Hour
@@ -90,9 +90,12 @@ func (f Facts) exits() []Exit {
 	})
 }
 
+// renewDeadline is a little under the two thirds of the duration after which most clients give up. They renew far more often.
+func (f Facts) renewDeadline() time.Duration { return f.Duration * 6 / 10 }
+
 // released leaves out a holder that lets go only because it has failed to renew, as a scheduler does.
 func (f Facts) released() string {
-	limit := f.Duration * 6 / 10 // clients give up after two thirds, and renew far more often
+	limit := f.renewDeadline()
 	if f.NeverRenewed {
 		limit = f.Duration
 	}
@@ -102,7 +105,7 @@ func (f Facts) released() string {
 		return ""
 	case f.LastRenewal.IsZero():
 		return "The lock had been released when it was first read."
-	case f.ReleasedAt.IsZero() && f.apiOutage() != "", silence > limit, silence > f.Duration/4 && f.apiOutage() != "":
+	case silence > limit, f.ReleasedAt.IsZero() && f.apiOutage() != "":
 		return ""
 	default:
 		return "The holder was renewing on time, and gave the lock up."
@@ -178,18 +181,27 @@ func (f Facts) nodeLost() string {
 	n := f.Node
 	// A kubelet is silent too while the API server on its own Node is down.
 	hostIsUp := f.apiServerRestarted() || f.apiServerRefused() && f.APIServerRefused.To.After(n.Silence.To.Add(-2*heartbeatInterval))
-	silence := n.Silence.To.Sub(n.Silence.From) - f.outageWithin(n.Silence)
 	heardLater := n.Resumed || n.Silence.From.After(f.end())
 	switch {
 	case hostIsUp && !f.rebooted():
 		return ""
 	case n.Status.Silent && !heardLater && (n.Status.Since.IsZero() || n.Status.Since.After(f.LastRenewal.Add(-slack))):
 		return "Node " + n.Name + " stopped reporting, and its Ready condition is Unknown."
-	case f.atThatTime(n.Silence.From, 2*heartbeatInterval) && silence >= 3*heartbeatInterval:
+	case f.atThatTime(n.Silence.From, 2*heartbeatInterval) && f.longestWithAPI(n.Silence) >= 2*heartbeatInterval:
 		return fmt.Sprintf("Node %s sent no heartbeat after %s, though the API answered others.", n.Name, clock(n.Silence.From))
 	default:
 		return ""
 	}
+}
+
+// longestWithAPI returns the longest part of a span in which no outage could have cost a heartbeat.
+func (f Facts) longestWithAPI(s Span) (longest time.Duration) {
+	for _, outage := range f.Outages {
+		if outage.To.Sub(outage.From) > heartbeatInterval+slack && outage.To.After(s.From) && outage.From.Before(s.To) {
+			longest, s.From = max(longest, outage.From.Sub(s.From)), outage.To
+		}
+	}
+	return max(longest, s.To.Sub(s.From))
 }
 
 func (f Facts) apiServerRefused() bool {
@@ -219,7 +231,7 @@ func (f Facts) apiServerDown() string {
 
 // apiOutage needs an outage that began about when the renewals stopped, and that was long enough to cost a lock.
 func (f Facts) apiOutage() string {
-	if f.outageWithin(Span{f.LastRenewal, f.LastRenewal.Add(f.Duration * 2 / 3)}) < f.Duration/4 {
+	if f.outageWithin(Span{f.LastRenewal, f.LastRenewal.Add(f.Duration)}) < f.renewDeadline() {
 		return ""
 	}
 	lasted := f.outageWithin(Span{f.LastRenewal.Add(-f.Duration), f.Handover})

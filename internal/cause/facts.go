@@ -22,7 +22,7 @@ type Facts struct {
 	Released     bool
 	ReleasedAt   time.Time // zero if that is unknown
 
-	// Outages are the times in which the API failed or stalled.
+	// Outages are the times in which the API failed or stalled, oldest first.
 	Outages []Span
 	// Searching says that the holder's pod is still being looked for.
 	Searching bool

@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
@@ -47,7 +48,8 @@ func (h Handover) log(logger *slog.Logger) {
 	}
 	attrs = append(attrs, slog.String("cause", string(h.Cause)), slog.Bool("final", h.Final), slog.String("evidence", h.Evidence), slog.String("term", h.Term))
 	// The line's own time is the handover's, since a second key of that name would break parsers.
-	record := slog.NewRecord(h.Time, slog.LevelInfo, "Leader changed", 0)
+	caller, _, _, _ := runtime.Caller(0)
+	record := slog.NewRecord(h.Time, slog.LevelInfo, "Leader changed", caller)
 	record.AddAttrs(attrs...)
 	if handler := logger.Handler(); handler.Enabled(context.Background(), record.Level) {
 		_ = handler.Handle(context.Background(), record) // a logger drops this error too
