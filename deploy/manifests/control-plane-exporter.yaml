@@ -15,7 +15,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -25,7 +25,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - coordination.k8s.io
@@ -88,7 +88,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -107,7 +107,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -126,7 +126,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -147,7 +147,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -207,7 +207,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -226,7 +226,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -245,7 +245,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -264,7 +264,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   type: ClusterIP
   selector:
@@ -285,7 +285,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -299,7 +299,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: "control-plane-exporter"
       tolerations:
@@ -338,7 +338,7 @@ spec:
           ports:
             - name: http
               containerPort: 10290
-          image: "control-plane-exporter:0.1.0"
+          image: "control-plane-exporter:0.2.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: GOMEMLIMIT

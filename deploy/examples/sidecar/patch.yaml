@@ -7,7 +7,7 @@ spec:
       containers:
         # No probes: a sidecar that is not ready would take Prometheus out of its Service.
         - name: control-plane-exporter
-          image: control-plane-exporter:0.1.0
+          image: control-plane-exporter:0.2.0
           args:
             - serve
             - --web.listen-address=127.0.0.1:10290

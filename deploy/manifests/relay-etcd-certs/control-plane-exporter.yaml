@@ -15,7 +15,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -26,7 +26,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -36,7 +36,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - coordination.k8s.io
@@ -99,7 +99,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -133,7 +133,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -151,7 +151,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -170,7 +170,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -189,7 +189,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -210,7 +210,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -270,7 +270,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 rules:
   - apiGroups:
     - ""
@@ -289,7 +289,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -308,7 +308,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -327,7 +327,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -346,7 +346,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -365,7 +365,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   type: ClusterIP
   selector:
@@ -386,7 +386,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
     matchLabels:
@@ -399,7 +399,7 @@ spec:
         app.kubernetes.io/component: relay
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: "control-plane-exporter-relay"
       hostNetwork: true
@@ -431,7 +431,7 @@ spec:
           ports:
             - name: https
               containerPort: 10291
-          image: "control-plane-exporter:0.1.0"
+          image: "control-plane-exporter:0.2.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: NODE_NAME
@@ -529,7 +529,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 1
   selector:
@@ -543,7 +543,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: "control-plane-exporter"
       tolerations:
@@ -582,7 +582,7 @@ spec:
           ports:
             - name: http
               containerPort: 10290
-          image: "control-plane-exporter:0.1.0"
+          image: "control-plane-exporter:0.2.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: GOMEMLIMIT
