@@ -49,7 +49,7 @@ func (o Options) named() bool { return o.Address.URL != "" || o.Service != Servi
 // defaultService is that of the README's install. Services are not searched for by label, since any tenant could answer to that.
 var defaultService = Service{exporter.InstallNamespace, "control-plane-exporter"}
 
-// reader gives reports. Once it has turned to the cluster, it stays there.
+// reader gives reports.
 type reader struct {
 	Options
 	lifetime context.Context
@@ -61,7 +61,9 @@ type reader struct {
 	cluster string // the kubeconfig's API server
 	remote  *remote
 	local   *exporter.Local
-	note    string
+	// direct keeps to the cluster once the exporter has failed, since each try can take seconds. The note says why.
+	direct bool
+	note   string
 }
 
 // unavailableError is a failure to read an exporter, which may pass. Any other error is in the flags or their files.
@@ -127,23 +129,29 @@ func urlAdvice(err error) string {
 }
 
 func (r *reader) origin() *status.Origin {
-	if r.local != nil {
+	if r.direct {
 		return &status.Origin{Kind: status.FromCluster, Cluster: r.cluster, Note: r.note}
 	}
 	return &status.Origin{Kind: status.FromExporter, Exporter: r.remote.name, Cluster: r.cluster}
 }
 
 func (r *reader) report(ctx context.Context) (report status.Report, err error) {
-	if r.local == nil && (r.named() || !r.Direct) {
+	if !r.direct && (r.named() || !r.Direct) {
 		report, err = r.remoteReport(ctx)
 		refused := r.Address.URL == "" && errors.Is(err, httpError(http.StatusForbidden))
 		if err == nil || (r.named() && !refused) {
 			return report, err
 		}
-		if !errors.Is(err, errNoService) && (refused || r.remote != nil) { // or else the API server fails, which the report explains
+		switch {
+		case errors.Is(err, errNoService):
+			r.note = ""
+		case refused || r.remote != nil:
 			r.note = err.Error()
+		default:
+			r.note = "the look for an exporter failed"
 		}
 	}
+	r.direct = true
 	if r.local == nil {
 		if err := r.startLocal(ctx); err != nil {
 			return report, err
@@ -195,22 +203,28 @@ func (r *reader) startLocal(ctx context.Context) error {
 	}
 	options := r.Options.Options
 	if options.Discovery.RelayNamespace == "" {
-		options.Discovery.RelayNamespace = relayNamespace(ctx, client, r.Service.Namespace)
+		options.Discovery.RelayNamespace = relayNamespace(ctx, client, cmp.Or(r.Service, defaultService).Namespace)
 	}
 	r.local, err = exporter.StartLocal(r.lifetime, options)
 	return err
 }
 
-// relayNamespace returns the first likely namespace that has relays, or "" for the context's.
+// relayNamespace chooses between the context's namespace and the exporter's. If the API server stalls, the exporter's is the better guess.
 func relayNamespace(ctx context.Context, client *kube.Client, ofExporter string) string {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	for _, namespace := range []string{client.Namespace, cmp.Or(ofExporter, exporter.InstallNamespace)} {
-		if _, found, _ := kube.First[*corev1.Pod](ctx, client, kube.Query{Resource: kube.Pods, Namespace: namespace, Labels: targets.RelayLabels}); found {
-			return namespace
-		}
+	look := func(namespace string) (found bool, err error) {
+		_, found, err = kube.First[*corev1.Pod](ctx, client, kube.Query{Resource: kube.Pods, Namespace: namespace, Labels: targets.RelayLabels})
+		return found, err
 	}
-	return ""
+	if found, _ := look(client.Namespace); found {
+		return client.Namespace
+	}
+	found, err := look(ofExporter)
+	if _, refused := kube.MissingRule(err); found || (err != nil && !refused) {
+		return ofExporter
+	}
+	return client.Namespace
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -66,6 +66,9 @@ func Wait(ctx context.Context, options Options, name, notOn string, timeout time
 		default:
 			result = judgeLeader(report, name, notOn)
 		}
+		if result.Outcome == outcomeUnknown {
+			r.direct = false // the exporter may have failed only while etcd elected, and it reaches more than this machine does
+		}
 		if result.Outcome == outcomeLeads || sleep(ctx, pollEvery) != nil {
 			return result, nil
 		}

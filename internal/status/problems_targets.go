@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
+
+const turnProbesOn = "Give a command --probe, or run the exporter without --no-probe."
 
 func (p *problems) ofEtcd(v view.View) {
 	for _, c := range v.Etcd {
@@ -31,9 +34,11 @@ func (p *problems) ofEtcd(v view.View) {
 				"Find it with `etcdctl member list`. Bring it back, or remove it with `etcdctl member remove ID`.")
 		case spare != nil && *spare == 0 && len(failed) > 0:
 			p.add(Critical, about, cause+" One more failure loses the quorum.", "Bring the failed member back before you stop, drain or upgrade another control-plane Node.")
+		case spare == nil && !v.Probing:
+			p.add(Info, about, cause+" Its members were not asked.", turnProbesOn)
 		case spare == nil && !v.Discovery.Managed:
 			p.add(Info, about, cause+" Its members must be asked through a relay or a plain metrics port.",
-				"Install the chart with relay.enabled=true, and with relay.etcdCerts.enabled=true where etcd is not a pod. A command that reads the cluster also needs --probe.")
+				"Check that the chart has `relay.enabled=true`, and also `relay.etcdCerts.enabled=true` where etcd is not a pod.")
 		}
 	}
 }
@@ -51,6 +56,8 @@ func (p *problems) ofTargets(v view.View) {
 		case check.State == health.Failing:
 			p.add(severity, about, fmt.Sprintf("%s on %s is failing: %s.", t.Job, cmp.Or(t.Node, t.Instance), check.Reason), fixFor(t, check.Witness))
 		case t.Cause == "":
+		case t.Problem == "" && !v.Probing && hasRelay(v, t.Node): // never advise turning on a relay that is on
+			p.add(Info, about, t.Cause, "A relay runs on that Node, and may serve it. "+turnProbesOn)
 		case t.Problem != "" && t.Default():
 			p.add(Warning, about, t.Cause, t.Fix)
 		default:
@@ -63,6 +70,10 @@ func (p *problems) ofTargets(v view.View) {
 	if v.Discovery.Saved {
 		p.add(Warning, Subject{}, "The targets are those that an earlier run saved.", "They are replaced once the API server has been read.")
 	}
+}
+
+func hasRelay(v view.View, node string) bool {
+	return slices.ContainsFunc(v.Discovery.Targets, func(t targets.Target) bool { return t.Component == component.Relay && t.Node == node })
 }
 
 func fixFor(t targets.Target, witness health.Witness) string {

@@ -155,6 +155,14 @@ func TestProblems(t *testing.T) {
 	}
 }
 
+func TestRelayThatIsOnIsNotAdvised(t *testing.T) {
+	v := threeNodes()
+	v.Etcd[0].FailuresTolerated = nil
+	v.Discovery.Targets[6].Cause, v.Discovery.Targets[6].Fix = "It needs a client certificate.", "Set relay.enabled."
+	v.Discovery.Targets = append(v.Discovery.Targets, targets.Target{Component: "relay", Node: "cp1"})
+	mustSay(t, textOf(t, reportOf(v), Verbose), "relays were not asked", "--probe", "!relay.enabled")
+}
+
 func TestSelect(t *testing.T) {
 	v := threeNodes()
 	v.Discovery.Targets[2].NodeStatus.State = readiness.NotReady

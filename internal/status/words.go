@@ -31,6 +31,9 @@ func (r Report) summary() []string {
 	count("failed a check", func(t Target) bool { return t.State == health.Failing })
 	count("could not be checked", func(t Target) bool { return t.State == health.Unchecked })
 	count("cannot be scraped", func(t Target) bool { return t.Problem != "" })
+	if !r.Probing && slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == component.Relay }) {
+		lines = append(lines, "The relays were not asked which targets they serve, because probes are off.")
+	}
 	for _, c := range r.Etcd {
 		lines = append(lines, c.Margin())
 	}
