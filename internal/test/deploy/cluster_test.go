@@ -146,7 +146,8 @@ func (c cluster) readExporter(uri string) ([]byte, error) {
 		return nil, err
 	}
 	scheme := cmp.Or(service.Spec.Ports[0].AppProtocol, new("http"))
-	return c.client.Get().RequestURI(fmt.Sprintf("%s/services/%s:%s:http/proxy%s", namespacePath, *scheme, release, uri)).DoRaw(context.Background())
+	// A time-out would be passed on as a parameter, which the exporter refuses.
+	return c.client.Get().Timeout(0).RequestURI(fmt.Sprintf("%s/services/%s:%s:http/proxy%s", namespacePath, *scheme, release, uri)).DoRaw(context.Background())
 }
 
 // waitMetrics waits for a scrape of the exporter that passes Samples.Has, and returns it.
