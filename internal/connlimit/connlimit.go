@@ -28,7 +28,7 @@ func New(limit int, logger *slog.Logger) func(net.Conn, http.ConnState) {
 			conns = append(conns, conn)
 		}
 		if len(conns) > limit {
-			go conns[0].Close() //nolint:errcheck // nothing is left to do; closing TLS writes, and so can block
+			go conns[0].Close() // closing TLS writes, and so can block
 			conns = slices.Delete(conns, 0, 1)
 			warn.Do(func() { logger.Warn("Too many connections; closing the quietest to make room", "limit", limit) })
 		}

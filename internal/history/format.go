@@ -43,11 +43,12 @@ func decode(r io.Reader, visit func(entry)) (damaged int, err error) {
 	case h.Version != formatVersion:
 		return 0, fmt.Errorf("it has format version %d and this release reads %d, so it is left as it is; run the release that wrote it, or give the flag another path", h.Version, formatVersion)
 	}
-	for {
+	for atEnd := false; !atEnd; {
 		line, err := lines.ReadBytes('\n')
+		atEnd = errors.Is(err, io.EOF)
 		var e entry
 		switch {
-		case err != nil && !errors.Is(err, io.EOF):
+		case err != nil && !atEnd:
 			return damaged, err
 		case len(bytes.TrimSpace(line)) == 0:
 		case json.Unmarshal(line, &e) != nil || (e.Handover == nil || e.Handover.Component == "") && (e.Term == nil || e.Term.Component == ""):
@@ -55,10 +56,8 @@ func decode(r io.Reader, visit func(entry)) (damaged int, err error) {
 		default:
 			visit(e)
 		}
-		if err != nil {
-			return damaged, nil
-		}
 	}
+	return damaged, nil
 }
 
 // encode leaves out what JSON cannot hold, such as a term from the year 10000.

@@ -69,7 +69,7 @@ func TestRequestsInAMinuteAtRest(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			onFakeClock(t, test.quiet, func(t *testing.T, a *fakeAPI) {
 				if test.renews {
-					a.renew("steady")
+					a.renew()
 				}
 				s := a.watch(test.policy)
 				a.settle()
@@ -159,7 +159,7 @@ func TestLargeObjectsComeInSmallPages(t *testing.T) {
 
 func TestRereadOfAFewIsNoList(t *testing.T) {
 	onFakeClock(t, 600, func(t *testing.T, a *fakeAPI) {
-		a.renew("steady")
+		a.renew()
 		s := a.watch(fast)
 		a.settle()
 		asked := time.Now()
@@ -174,7 +174,7 @@ func TestRereadOfAFewIsNoList(t *testing.T) {
 
 func TestLongListLeavesNoGapInTheChecks(t *testing.T) {
 	onFakeClock(t, 3000, func(t *testing.T, a *fakeAPI) {
-		a.renew("steady")
+		a.renew()
 		s := a.watch(fast)
 		a.settle()
 		a.delay(800 * time.Millisecond)
@@ -195,7 +195,7 @@ func TestSlowServerGetsNoMoreRequestsThanAtRest(t *testing.T) {
 	for _, delay := range []time.Duration{4500 * time.Millisecond, 5 * time.Second, 8 * time.Second} {
 		t.Run(delay.String(), func(t *testing.T) {
 			onFakeClock(t, 1, func(t *testing.T, a *fakeAPI) {
-				a.renew("steady")
+				a.renew()
 				locks := a.watch(fast)
 				var others []*testSink
 				for range 20 {
@@ -221,7 +221,7 @@ func TestSlowServerGetsNoMoreRequestsThanAtRest(t *testing.T) {
 func TestTimeOutCutsTheStreamsOnlyIfAllIsSilent(t *testing.T) {
 	for silent, reopened := range map[bool]int{false: 0, true: 2} {
 		onFakeClock(t, 0, func(t *testing.T, a *fakeAPI) {
-			a.renew("steady")
+			a.renew()
 			a.watch(fast)
 			a.watch(CheckPolicy{})
 			a.settle()
@@ -250,7 +250,7 @@ func TestListOutlastsTheTimeOutsOfAFastWatch(t *testing.T) {
 func TestRetryAfterIsObeyed(t *testing.T) {
 	for _, running := range []bool{false, true} {
 		onFakeClock(t, 0, func(t *testing.T, a *fakeAPI) {
-			a.renew("steady")
+			a.renew()
 			if running {
 				a.watch(fast)
 				a.settle()
@@ -353,7 +353,7 @@ func TestUnevenServerDoesNotKeepRecovering(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			onFakeClock(t, 0, func(t *testing.T, a *fakeAPI) {
-				a.renew("steady")
+				a.renew()
 				s := a.watch(fast)
 				a.settle()
 				var requests atomic.Int64

@@ -118,12 +118,12 @@ func (a *fakeAPI) write(kind watch.EventType, name, holder string) {
 	a.written = make(chan struct{})
 }
 
-// renew writes a Lease now and every 2 s.
-func (a *fakeAPI) renew(name string) {
-	a.put(name, "steady")
+// renew writes the Lease named steady now and every 2 s.
+func (a *fakeAPI) renew() {
+	a.put("steady", "steady")
 	go func() {
 		for sleep(a.t.Context(), 2*time.Second, 0, nil) {
-			a.put(name, "steady")
+			a.put("steady", "steady")
 		}
 	}()
 }

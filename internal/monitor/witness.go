@@ -41,7 +41,7 @@ func (w *witness) observe(r readings) {
 	f.Searching = match.State == workloads.Pending
 	switch pod := match.Pod; {
 	case pod != nil:
-		f.Pod.Name, f.Node.Name = pod.Key.String(), pod.Node
+		f.Pod.Name, f.Node.Name = pod.String(), pod.Node
 		f.Pod.Observe(now, pod.Status)
 	case match.State == workloads.Read:
 		f.Pod.Observe(now, readiness.Pod{})

@@ -83,7 +83,8 @@ func TestWhatThePageSays(t *testing.T) {
 		"one component": {incident("cp"), "component=etcd", []string{"Show all components", "cp3 to cp1"}, []string{"cp3 to cp2"}},
 	} {
 		page := words(t, c.view, c.query)
-		for rest, i, found := page, 0, true; i < len(c.want); i++ {
+		for rest, i := page, 0; i < len(c.want); i++ {
+			var found bool
 			if _, rest, found = strings.Cut(rest, c.want[i]); !found {
 				t.Errorf("%s: %q is missing or out of order in: %s", name, c.want[i], page)
 				break

@@ -79,8 +79,8 @@ func newTimeline(r status.Report, q query, nodes []string, started time.Time) ti
 			t.window, t.Windows[0].Chosen = window, false
 		}
 	}
-	for left := time.Duration(4); left > 0; left-- {
-		t.Ticks = append(t.Ticks, model.Duration(t.window*left/4).String()+" ago")
+	for left := 4; left > 0; left-- {
+		t.Ticks = append(t.Ticks, model.Duration(t.window*time.Duration(left)/4).String()+" ago")
 	}
 
 	operators = slices.DeleteFunc(operators, func(e *status.Election) bool { return t.x(e.Handovers[0].Time) == 0 })

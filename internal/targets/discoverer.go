@@ -28,11 +28,13 @@ const (
 	maxHold = 30 * time.Second
 )
 
-// The types of the sub-packages that callers need.
 type (
+	// Options are the settings that do not change while a Discoverer runs.
 	Options = source.Options
-	Note    = source.Note
-	Target  = route.Target
+	// Note explains something about the whole cluster.
+	Note = source.Note
+	// Target is one instance of a component, and the way to its metrics.
+	Target = route.Target
 )
 
 // Discoverer keeps the list of targets, and serves it as HTTP SD.

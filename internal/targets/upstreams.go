@@ -9,9 +9,10 @@ import (
 // RelayLabels selects the relay's pods.
 const RelayLabels = source.RelayLabels
 
-// What the relay learns from its Node.
 type (
-	Upstream   = source.Upstream
+	// Upstream is something that the relay on a Node can serve.
+	Upstream = source.Upstream
+	// EtcdAccess is how to ask etcd for its members.
 	EtcdAccess = source.EtcdAccess
 )
 

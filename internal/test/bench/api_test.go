@@ -20,9 +20,9 @@ type cluster struct {
 	client *http.Client
 }
 
-func startCluster(b *testing.B, apiFlags ...string) *cluster {
+func startCluster(b *testing.B) *cluster {
 	l := lab.New(b)
-	api := l.StartAPIServer(l.Host(1), l.StartEtcd(lab.EtcdOptions{MetricsPort: 2381}), apiFlags...)
+	api := l.StartAPIServer(l.Host(1), l.StartEtcd(lab.EtcdOptions{MetricsPort: 2381}))
 	api.AddNode(l.Host(1))
 	// These leases outlast any load that the benchmarks make.
 	patient := []string{"--leader-elect-lease-duration=60s", "--leader-elect-renew-deadline=55s", "--leader-elect-retry-period=2s"}

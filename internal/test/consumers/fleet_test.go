@@ -170,7 +170,7 @@ func TestFleetOf200Clusters(t *testing.T) {
 
 // writeHandovers gives a cluster five handovers, as replicas that come, go and disagree showed them.
 func writeHandovers(past *store, cluster string) {
-	ago := func(minutes time.Duration) reporter { return reporter{past, cluster, minutes * time.Minute} }
+	ago := func(minutes int) reporter { return reporter{past, cluster, time.Duration(minutes) * time.Minute} }
 	ago(300).handover("a", "cp1", "cp2", "crashed", 16)
 	ago(300).handover("b", "cp1", "cp2", "crashed", 15.9)
 	ago(200).handover("a", "cp2", "cp1", "api_outage", 0)
@@ -188,8 +188,8 @@ func TestFailoversHasOneRowForEachHandover(t *testing.T) {
 	reporter{past, "", 7*24*time.Hour + time.Hour}.handover("a", "cp3", "cp1", "crashed", 16)
 	prometheus := past.start(t)
 
-	ago := func(minutes time.Duration) string {
-		return fmt.Sprint(past.now.Add(-minutes * time.Minute).UnixMilli())
+	ago := func(minutes int) string {
+		return fmt.Sprint(past.now.Add(-time.Duration(minutes) * time.Minute).UnixMilli())
 	}
 	want := []string{
 		ago(20) + " cp1 cp2 18 crashed",

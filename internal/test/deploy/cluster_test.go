@@ -150,17 +150,17 @@ func (c cluster) readExporter(uri string) ([]byte, error) {
 	return c.client.Get().Timeout(0).RequestURI(fmt.Sprintf("%s/services/%s:%s:http/proxy%s", namespacePath, *scheme, release, uri)).DoRaw(context.Background())
 }
 
-// waitMetrics waits for a scrape of the exporter that passes Samples.Has, and returns it.
-func (c cluster) waitMetrics(lines ...string) (samples lab.Samples) {
+// waitMetrics waits for a scrape of the exporter that passes Samples.Has.
+func (c cluster) waitMetrics(lines ...string) {
 	c.t.Helper()
 	lab.WaitFor(c.t, rollout, "the exporter's metrics", func() error {
+		var samples lab.Samples
 		scrape, err := c.readExporter("/metrics")
 		if err == nil {
 			samples, err = lab.ParseMetrics(string(scrape))
 		}
 		return cmp.Or(err, samples.Has(lines...))
 	})
-	return samples
 }
 
 // exporterAddress is the Service's, which only the cluster's own hosts reach.

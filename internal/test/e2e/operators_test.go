@@ -46,17 +46,15 @@ spec:
 }
 
 // wait keeps the pods running until a scrape has the lines, in which LOCK stands for the lock's component label.
-func (o *operator) wait(lines ...string) (samples lab.Samples) {
+func (o *operator) wait(lines ...string) {
 	o.t.Helper()
 	for i := range lines {
 		lines[i] = strings.ReplaceAll(lines[i], "LOCK", `component="`+o.namespace+`/lock"`)
 	}
 	lab.WaitFor(o.t, 2*lab.Timeout, "the exporter's metrics", func() error {
 		o.kubelet.Sync()
-		samples = o.exporter.Metrics()
-		return samples.Has(lines...)
+		return o.exporter.Metrics().Has(lines...)
 	})
-	return samples
 }
 
 // pods waits until one pod leads and one stands by.
