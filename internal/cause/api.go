@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 func (f Facts) apiServerReplaced() string {
@@ -31,15 +33,14 @@ func (f Facts) apiServerRefused() bool {
 
 // apiServerRestarted reports whether the API server on the holder's Node ended at that time, or started anew with no word of its end.
 func (f Facts) apiServerRestarted() bool {
-	if slices.ContainsFunc(f.APIServer.Exits, func(e Exit) bool { return f.atThatTime(e.Finished, heartbeatInterval) }) {
-		return true
-	}
-	for _, c := range f.APIServer.Status.Containers {
-		if c.RunningSince.After(f.LastRenewal) && f.failedToRenew() {
-			return true
+	for _, exit := range f.APIServer.Exits { // earliest first
+		if exit.Finished.After(f.LastRenewal.Add(-heartbeatInterval)) {
+			return !exit.Finished.After(f.end())
 		}
 	}
-	return false
+	// Only what the holder or the kubelet went through ties a later start to this handover.
+	affected := f.failedToRenew() || f.heartbeatStopped()
+	return affected && slices.ContainsFunc(f.APIServer.Status.Containers, func(c readiness.Container) bool { return c.RunningSince.After(f.LastRenewal) })
 }
 
 func (f Facts) apiServerDown() string {

@@ -106,6 +106,7 @@ func TestDecide(t *testing.T) {
 		"only the mark":                     {[]change{node(50, marked)}, NodeLost, "Unknown"},
 		"cut off, and mended":               {[]change{silent(-7, 45), silent(46, 50), exit(12, 1, "Error")}, NodeLost, ""},
 		"cut off briefly, with our own API": {[]change{silent(-3, 22), silent(24, 30), exit(12, 1, "Error"), outage(0, 10)}, NodeLost, ""},
+		"cut off until its API server dies": {[]change{silent(-7, 70), exit(12, 1, "Error"), apiServerExit(65)}, NodeLost, ""},
 		"lost, with our own API server":     {[]change{silent(-7, 90), outage(0, 14)}, NodeLost, ""},
 		"a reboot":                          {[]change{silent(-7, 50), exit(48, 255, "Unknown"), apiServerExit(48), refused(25, 55)}, NodeLost, ""},
 		"a kubelet that died yesterday":     {[]change{silent(-day, 90), node(0, readiness.Node{Silent: true, Since: at(-day)})}, Unknown, ""},

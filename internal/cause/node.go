@@ -27,7 +27,7 @@ func (f Facts) nodeLost() string {
 		return ""
 	case n.Status.Silent && !heardLater && (n.Status.Since.IsZero() || n.Status.Since.After(f.LastRenewal.Add(-slack))):
 		return "Node " + n.Name + " stopped reporting, and its Ready condition is Unknown."
-	case f.atThatTime(n.Silence.From, 2*heartbeatInterval) && f.longestWithAPI(n.Silence) >= 2*heartbeatInterval:
+	case f.heartbeatStopped():
 		return fmt.Sprintf("Node %s sent no heartbeat after %s, though the API answered others.", n.Name, clock(n.Silence.From))
 	default:
 		return ""
@@ -37,6 +37,10 @@ func (f Facts) nodeLost() string {
 // rebooted reports whether the kubelet found the holder's container gone, with no word of its end.
 func (f Facts) rebooted() bool {
 	return slices.ContainsFunc(f.Pod.Exits, func(e Exit) bool { return e.Reason == "Unknown" && e.Finished.After(f.LastRenewal) })
+}
+
+func (f Facts) heartbeatStopped() bool {
+	return f.atThatTime(f.Node.Silence.From, 2*heartbeatInterval) && f.longestWithAPI(f.Node.Silence) >= 2*heartbeatInterval
 }
 
 // longestWithAPI returns the longest part of a span in which no outage could have cost a heartbeat.
