@@ -45,7 +45,11 @@ func removed(p Pod, s Span) bool {
 
 func (f Facts) crashed() string {
 	for _, exit := range f.exits() {
-		if exit.Code != 0 {
+		switch silence := exit.Finished.Sub(f.LastRenewal); {
+		case exit.Code == 0:
+		case silence > f.renewDeadline() && !f.Late && !f.StopsAfterwards:
+			return fmt.Sprintf("%s It had not renewed for %.0fs, so it may have given up on an API server that it could not reach.", describe(f.Pod, exit), silence.Seconds())
+		default:
 			return describe(f.Pod, exit)
 		}
 	}

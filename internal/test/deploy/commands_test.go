@@ -4,6 +4,7 @@ package deploy
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -34,7 +38,15 @@ func TestClusterUpgradeScript(t *testing.T) {
 	for _, node := range c.nodes[:2] { // the first is asked while the Node that is down still looks ready
 		c.command(1, down+" is failing", "can-stop", node.Name)
 	}
-	c.command(1, "etcd cannot lose a member", "status")
+	// If the exporter went with that Node, status reads the cluster and does not probe, so it must wait for the Node to be marked.
+	lab.WaitFor(t, rollout, down+" to be marked", func() error {
+		var node corev1.Node
+		if err := c.tryGet("/api/v1/nodes/"+down, &node); err != nil || readiness.OfNode(&node).Silent {
+			return err
+		}
+		return errors.New("it still looks ready")
+	})
+	c.command(1, "unhealthy", "status")
 }
 
 // command runs the binary with no flag, as from a laptop.
