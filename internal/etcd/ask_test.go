@@ -39,7 +39,7 @@ func TestAsk(t *testing.T) {
 		{"another program", false, 200, "up 1\n", Summary{}, ErrNotEtcd},
 		{"a bad ID", false, 200, strings.ReplaceAll(oldMetrics, `"c"`, `"<b>"`), Summary{}, ErrNotEtcd},
 		{"a bad value", false, 200, oldMetrics + "etcd_server_is_leader yes\n", Summary{}, ErrNotEtcd},
-		{"too many lines", false, 200, oldMetrics + strings.Repeat("# filler\n", maxMetricsBytes/9), Summary{}, ErrNotEtcd},
+		{"too long an answer", false, 200, oldMetrics + strings.Repeat(strings.Repeat("#", 1023)+"\n", maxMetricsBytes/1024), Summary{}, ErrNotEtcd},
 		{"half an answer", false, brokenOff, oldMetrics, Summary{Silent: true}, io.ErrUnexpectedEOF},
 		{"a later relay", true, 200, `{"report": {"id": "a", "leads": true, "later": 1}}`, Summary{Report: &Report{ID: "a", Leads: true}}, nil},
 		{"an earlier relay", true, 404, "no such route", Summary{}, errNoSummary},
