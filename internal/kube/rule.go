@@ -2,6 +2,8 @@ package kube
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
@@ -17,6 +19,22 @@ type Rule struct {
 
 func (q Query) rule(verbs ...string) Rule {
 	return Rule{Resource: q.Resource, Namespace: q.Namespace, Name: q.Name, Verbs: verbs}
+}
+
+// String says where the rule goes, and spells it as YAML.
+func (r Rule) String() string {
+	where := "a ClusterRole"
+	if r.Namespace != "" {
+		where = "a Role in " + r.Namespace
+	}
+	subject := fmt.Sprintf("apiGroups: [%q], resources: [%s]", r.Resource.Group, r.Resource.Name)
+	switch {
+	case r.Path != "":
+		subject = fmt.Sprintf("nonResourceURLs: [%s]", r.Path)
+	case r.Name != "":
+		subject += fmt.Sprintf(", resourceNames: [%s]", r.Name)
+	}
+	return fmt.Sprintf("%s: {%s, verbs: [%s]}", where, subject, strings.Join(r.Verbs, ", "))
 }
 
 type forbiddenError struct {

@@ -3,7 +3,6 @@ package kube
 import (
 	"fmt"
 	"log/slog"
-	"reflect"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -72,9 +71,9 @@ func TestWatch(t *testing.T) {
 	t.Run("names the rule that it lacks", func(t *testing.T) {
 		cache := start(t, "getter", "[get]")
 		lab.Wait(t, "a refusal", func() error {
-			want := Rule{Resource: Leases, Namespace: "shop", Verbs: []string{"list", "watch"}}
-			if rule, _ := MissingRule(cache.Health().Err); !reflect.DeepEqual(rule, want) {
-				return fmt.Errorf("got %+v", rule)
+			const want = `a Role in shop: {apiGroups: ["coordination.k8s.io"], resources: [leases], verbs: [list, watch]}`
+			if rule, _ := MissingRule(cache.Health().Err); rule.String() != want {
+				return fmt.Errorf("got %s", rule)
 			}
 			return nil
 		})
