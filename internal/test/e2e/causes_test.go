@@ -40,6 +40,7 @@ func (s *schedulers) waitFinal(n int, want cause.Cause) history.Handover {
 	s.t.Helper()
 	var answer struct{ Handovers []history.Handover }
 	lab.WaitFor(s.t, cause.MaxWait+lab.Timeout, "a final cause", func() error {
+		answer.Handovers = nil // or an entry would keep the gap of the one decoded there before
 		if err := (lab.Client{}).GetJSON(s.exporter.URL+"/api/v1/history?component=kube-scheduler", &answer); err != nil {
 			return err
 		}
