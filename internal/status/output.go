@@ -1,6 +1,7 @@
 package status
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -9,28 +10,38 @@ import (
 	"text/tabwriter"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
 // WriteJSON writes a value with nothing in it that a terminal would obey.
 func WriteJSON[T any](w io.Writer, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	var b strings.Builder
-	for _, c := range string(data) + "\n" {
-		if c == '\n' || unicode.IsPrint(c) {
-			b.WriteRune(c)
-			continue
+	encoder := json.NewEncoder(escaper{w})
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// escaper spells out the characters that JSON allows but that cannot be printed. It makes no copy, since a report can be megabytes.
+type escaper struct{ io.Writer }
+
+func (e escaper) Write(data []byte) (int, error) {
+	for rest := data; ; {
+		i := bytes.IndexFunc(rest, func(c rune) bool { return c != '\n' && !unicode.IsPrint(c) })
+		if i < 0 {
+			_, err := e.Writer.Write(rest)
+			return len(data), err
 		}
+		c, size := utf8.DecodeRune(rest[i:])
+		escaped := bytes.Clone(rest[:i])
 		for _, unit := range utf16.AppendRune(nil, c) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
+		if _, err := e.Writer.Write(escaped); err != nil {
+			return 0, err
+		}
+		rest = rest[i+size:]
 	}
-	_, err = io.WriteString(w, b.String())
-	return err
 }
 
 // WriteJSON writes the report for programs.

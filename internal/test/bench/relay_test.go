@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -52,8 +54,13 @@ func (c *cluster) manyScrapes(b *testing.B) {
 	const limit = 64
 	r := c.cappedRelay(b, func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 	began, answers := time.Now(), make(chan error, 10*limit)
+	var callers errgroup.Group
+	callers.SetLimit(3 * limit) // with more connections, the relay would close some before it answers
 	for range 10 * limit {
-		go func() { answers <- r.admitted.Answers(r.url + "/metrics/kube-etcd-other")() }()
+		callers.Go(func() error {
+			answers <- r.admitted.Answers(r.url + "/metrics/kube-etcd-other")()
+			return nil
+		})
 	}
 	for range 9 * limit {
 		if err := <-answers; !lab.HasStatus(err, http.StatusTooManyRequests) {
