@@ -17,9 +17,11 @@ import (
 
 // WriteJSON writes a value with nothing in it that a terminal would obey.
 func WriteJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(escaper{w})
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	data, err := json.MarshalIndent(value, "", "  ") // an Encoder grows its buffer in many steps, and allocates twice as much
+	if err == nil {
+		_, err = escaper{w}.Write(append(data, '\n'))
+	}
+	return err
 }
 
 // escaper spells out the characters that JSON allows but that cannot be printed. It makes no copy, since a report can be megabytes.
