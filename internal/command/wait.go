@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
@@ -39,7 +38,7 @@ func Wait(ctx context.Context, options Options, name, notOn string, timeout time
 	if timeout <= 0 {
 		return nil, errors.New("--timeout must be more than zero")
 	}
-	isEtcd := strings.HasPrefix(name, component.Etcd) && !strings.Contains(name, "/")
+	isEtcd := component.IsEtcd(name)
 	options.Discovery.Probe = options.Discovery.Probe || isEtcd // only its members know who leads
 	r, err := newReader(ctx, options)
 	if err != nil {

@@ -1,7 +1,10 @@
 // Package component defines the names that the exporter, the relay and the config share. Users select on all of them.
 package component
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The components that have a name of their own. Any other lock's component is namespace/name.
 const (
@@ -65,6 +68,18 @@ func IsCore(name string) bool { return slices.Contains(Core, name) }
 
 // IsWellKnown reports whether the component's lock is known by name.
 func IsWellKnown(name string) bool { return slices.Contains(WellKnown, name) }
+
+// OfEtcdJob names an etcd cluster by its job: kube-etcd-events is etcd-events. A job from the config may have any name.
+func OfEtcdJob(job string) string {
+	name := strings.TrimPrefix(job, "kube-")
+	if !strings.HasPrefix(name, Etcd) {
+		return Etcd + "-" + name
+	}
+	return name
+}
+
+// IsEtcd reports whether the name is one that OfEtcdJob gives, and not that of a lock in a namespace such as etcd-operator.
+func IsEtcd(name string) bool { return strings.HasPrefix(name, Etcd) && !strings.Contains(name, "/") }
 
 // Job returns the job by which existing dashboards select a component.
 func Job(name string) string {

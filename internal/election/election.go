@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 // election is one component's history, across all the locks that claim it.
@@ -77,7 +78,7 @@ func (el *election) adopt(now time.Time, e *entry) {
 	el.lastActive, el.term = e, Term{ID: termID(e.Lock, Record{}), Record: e.lastHeld, Released: e.Identity == ""}
 	el.gapFrom = time.Time{}
 	if !e.unverified && !e.Renewed.IsZero() {
-		el.gapFrom = earlier(e.Renewed, now)
+		el.gapFrom = times.Earlier(e.Renewed, now)
 	}
 	if !el.term.Released {
 		el.term.LastRenewal = el.gapFrom
@@ -125,7 +126,7 @@ func (el *election) follow(now time.Time, e *entry, increase int64, seenLive boo
 	}
 	el.term.Record, el.gapFrom = e.Record, written
 	if el.term.LastRenewal = now.Add(-delay); !seenLive && delay == 0 {
-		el.term.LastRenewal = earlier(e.changed, now)
+		el.term.LastRenewal = times.Earlier(e.changed, now)
 	}
 	el.endGap(now, e.watch, seenLive && increase == 1)
 	if increase == 0 {
@@ -189,7 +190,7 @@ func (el *election) watchedSinceMark(now time.Time) time.Duration {
 	if !el.watch.health.Up(el.mark) {
 		return 0
 	}
-	return earlier(now, el.watch.health.ValidUntil).Sub(el.mark)
+	return times.Earlier(now, el.watch.health.ValidUntil).Sub(el.mark)
 }
 
 // accrueGap must run before the watch's health changes.

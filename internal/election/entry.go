@@ -2,6 +2,8 @@ package election
 
 import (
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 // State is the answer to "does anybody lead?".
@@ -73,7 +75,7 @@ func (e *entry) canExpire() bool {
 }
 
 // confirmed is the start of the last read that showed the record to be as it is here.
-func (e *entry) confirmed() time.Time { return later(e.reread, e.watch.health.LastFullList) }
+func (e *entry) confirmed() time.Time { return times.Later(e.reread, e.watch.health.LastFullList) }
 
 // due is when client-go's candidates would take the lock.
 func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
@@ -81,7 +83,7 @@ func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
 // deadline is when an unchanged record proves expiry. Trouble that kept this
 // process from reading kept the holder from writing too, so it moves the deadline.
 func (e *entry) deadline() time.Time {
-	return later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
+	return times.Later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
 }
 
 // state also gives the reason, unless the lock is simply live.
@@ -114,18 +116,4 @@ func (e *entry) renewed() time.Time {
 		return e.changed
 	}
 	return e.Renewed
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
 }

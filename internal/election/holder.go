@@ -4,10 +4,11 @@ import (
 	"net"
 	"regexp"
 	"strings"
+
+	"github.com/google/uuid"
 )
 
 var (
-	uuidSuffix = regexp.MustCompile(`^_[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	// GKE's hidden hosts also use a few hex digits.
 	gkeIdentity = regexp.MustCompile(`^(gke-[0-9a-f]{20}-[0-9a-z-]+)_[0-9a-f]{4,8}$`)
 	// Cilium adds ten random characters to the host name.
@@ -20,7 +21,7 @@ const uuidSuffixLength = 37
 
 // holderOf returns an identity without the part that changes when its process restarts.
 func holderOf(identity, lockName string) string {
-	if cut := len(identity) - uuidSuffixLength; cut > 0 && uuidSuffix.MatchString(identity[cut:]) {
+	if cut := len(identity) - uuidSuffixLength; cut > 0 && identity[cut] == '_' && uuid.Validate(identity[cut+1:]) == nil {
 		return identity[:cut]
 	}
 	if name, suffix, _ := strings.Cut(identity, "_"); name != "" && suffix != "" && net.ParseIP(strings.Trim(suffix, "[]")) != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"time"
 
@@ -41,8 +40,7 @@ type asker struct {
 // ask returns an error beside the summary, to say why it has no report.
 func (a *asker) ask(ctx context.Context) (Summary, error) {
 	if a.client == nil { // made here, so that a missing file is tried again
-		dialer := &net.Dialer{Control: netaddr.Guard}
-		client, err := promconfig.NewClientFromConfig(promconfig.HTTPClientConfig{TLSConfig: a.TLS}, "etcd", promconfig.WithDialContextFunc(dialer.DialContext))
+		client, err := netaddr.NewClient("etcd", a.TLS)
 		if err != nil {
 			return Summary{}, err
 		}

@@ -63,8 +63,6 @@ type Handover struct {
 	At       time.Time
 	// Term names the new term, and is the same in every replica.
 	Term string
-	// FromAnswered says whether the old leader answered when the new one was first seen, and FromRestarted whether as a new process.
-	FromAnswered, FromRestarted bool
 }
 
 // Quorum returns how many healthy voters the cluster needs.

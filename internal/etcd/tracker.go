@@ -63,7 +63,7 @@ func (t *tracker) record(targets []Target, answers []answer, now time.Time) *Han
 			m.report, m.silent, t.members[instance] = nil, false, m
 		}
 	}
-	return t.followLeader(targets, reports, now)
+	return t.followLeader(targets, now)
 }
 
 func (m *memberState) record(target Target, a answer, now time.Time) {
@@ -94,7 +94,7 @@ func (t *tracker) settled() bool {
 	return compared || !slices.ContainsFunc(peers, func(p Peer) bool { return !answered[p.ID] })
 }
 
-func (t *tracker) followLeader(targets []Target, reports []*Report, now time.Time) *Handover {
+func (t *tracker) followLeader(targets []Target, now time.Time) *Handover {
 	c, leader := t.evaluate(targets)
 	old := t.term
 	if leader == nil || !c.VotersConfirmed {
@@ -108,13 +108,9 @@ func (t *tracker) followLeader(targets []Target, reports []*Report, now time.Tim
 		t.term.name = old.name
 		return nil
 	}
-	h := &Handover{
+	return &Handover{
 		Component: c.Component, From: old.leader, To: c.Leader, FromInstance: old.instance, LastSeen: old.lastSeen, At: now, Term: t.term.name,
 	}
-	if i := slices.IndexFunc(reports, func(r *Report) bool { return r.ID == old.report.ID }); i >= 0 {
-		h.FromAnswered, h.FromRestarted = true, !reports[i].sameProcess(old.report)
-	}
-	return h
 }
 
 // evaluate joins the last answers with the targets as they are now.

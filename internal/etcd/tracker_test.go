@@ -34,9 +34,9 @@ func TestHandovers(t *testing.T) {
 		{a: says("a leads peers=b", 101, 1), b: says("b follows peers=a", 100, 1)}, // the start time jitters
 		{a: says("a leaderless peers=b", 100, 1), b: silent},
 		{says("a leads peers=b", 100, 2), says("b follows peers=a", 100, 2),
-			Handover{From: "a", To: "a", LastSeen: at(1), Term: "a-100-2", FromAnswered: true}},
+			Handover{From: "a", To: "a", LastSeen: at(1), Term: "a-100-2"}},
 		{says("a follows peers=b", 200, 1), says("b leads peers=a", 100, 3),
-			Handover{From: "a", To: "b", LastSeen: at(3), Term: "b-100-3", FromAnswered: true, FromRestarted: true}},
+			Handover{From: "a", To: "b", LastSeen: at(3), Term: "b-100-3"}},
 		{says("a leads peers=b", 200, 2), silent, Handover{From: "b", To: "a", LastSeen: at(4), Term: "a-200-2"}},
 	} {
 		var got Handover

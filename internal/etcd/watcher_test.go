@@ -70,7 +70,7 @@ func TestThreeMembersThroughFaults(t *testing.T) {
 	killed := leading()
 	killed.Kill()
 	after := w.await("etcd", 3, 0, roles{killed: Down})
-	if h := <-w.handovers; h.From != killed.Host.Name || h.To != after.Leader || h.FromAnswered || h.Term != after.Term {
+	if h := <-w.handovers; h.From != killed.Host.Name || h.To != after.Leader || h.Term != after.Term {
 		t.Errorf("after %s was killed, got %+v and %s", killed.Host.Name, h, describe(after))
 	}
 	if late := watch(t, targets).await("etcd", 3, 0, roles{killed: Down}); late.Term != after.Term {

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -103,7 +102,7 @@ func (s *Store) put(h Handover) (changed bool) {
 // evict drops the oldest handover of the lock that has the most. Core components and etcd give way only to each other.
 func (s *Store) evict() {
 	rank := func(name string) int {
-		if component.IsCore(name) || strings.HasPrefix(name, component.Etcd) && !strings.Contains(name, "/") {
+		if component.IsCore(name) || component.IsEtcd(name) {
 			return len(s.handovers[name]) - maxHandovers - 1
 		}
 		return len(s.handovers[name])

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 const (
@@ -66,34 +68,34 @@ func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
 	}
 	next := c.due()
 	if c.policy.Fast {
-		next = earlier(next, now.Add(fastInterval/2)) // a new lock may expire before the next check
+		next = times.Earlier(next, now.Add(fastInterval/2)) // a new lock may expire before the next check
 	}
 	for _, k := range c.waiting {
 		if !now.Before(k.deadline) {
 			return 0, errDiverged
 		}
-		next = earlier(next, k.deadline)
+		next = times.Earlier(next, k.deadline)
 	}
 	return next.Sub(now), nil
 }
 
 // due is when the next check should start.
 func (c *checker[O, T]) due() time.Time {
-	last := later(c.lastStart, c.health.LastCheck)
+	last := times.Later(c.lastStart, c.health.LastCheck)
 	switch {
 	case !c.policy.Fast && (c.listing || c.getting > 0):
 		return time.Now().Add(slowTimeout) // its result comes first
 	case !c.retryAt.IsZero():
 		return c.retryAt
 	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
-		return earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
+		return times.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
 	}
 	due := last.Add(fastInterval)
 	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {
-		due = earlier(due, later(at, last.Add(rereadSpacing)))
+		due = times.Earlier(due, times.Later(at, last.Add(rereadSpacing)))
 	}
 	if at := c.listWantedAt(); !at.IsZero() && !c.listing && c.query.Name == "" {
-		due = earlier(due, later(at, c.nextList))
+		due = times.Earlier(due, times.Later(at, c.nextList))
 	}
 	return due
 }
@@ -176,7 +178,7 @@ func (c *checker[O, T]) pass(k *check[T]) {
 		c.logged = false
 	}
 	if k.list || c.query.Name != "" {
-		c.health.LastFullList = later(c.health.LastFullList, k.started)
+		c.health.LastFullList = times.Later(c.health.LastFullList, k.started)
 	}
 	u := Update[T]{RereadAt: k.started}
 	for _, object := range k.objects {
@@ -193,18 +195,4 @@ func (c *checker[O, T]) finish(k *check[T]) {
 	} else {
 		c.getting--
 	}
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

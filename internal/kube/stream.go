@@ -10,6 +10,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 var errStreamEnded = errors.New("the watch ended")
@@ -62,7 +64,7 @@ func (w *watcher[O, T]) follow(ctx context.Context) error {
 				return err
 			}
 		case <-c.recovery:
-			c.retryAt, c.recovery = earlier(c.retryAt, time.Now().Add(rand.N(wakeSpread))), nil
+			c.retryAt, c.recovery = times.Earlier(c.retryAt, time.Now().Add(rand.N(wakeSpread))), nil
 		case <-w.policy.Changed:
 		case <-timer.C:
 		}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 // Change is the new state of one object.
@@ -152,7 +154,7 @@ func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Up
 		}
 	}
 	w.failing, w.lastRead = false, now
-	w.health = w.health.Succeeded(later(started, w.health.LastCheck), w.interval())
+	w.health = w.health.Succeeded(times.Later(started, w.health.LastCheck), w.interval())
 	w.health.Err = w.pollingErr
 	u.Health = w.health
 	w.sink.Apply(u)

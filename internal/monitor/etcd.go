@@ -43,7 +43,7 @@ func (m *etcdMonitor) follow(ctx context.Context, found *targets.Snapshot) {
 			continue
 		}
 		member := etcd.Target{
-			Component: etcdComponent(t.Job), Job: t.Job, Instance: t.Instance, Node: t.Node,
+			Component: component.OfEtcdJob(t.Job), Job: t.Job, Instance: t.Instance, Node: t.Node,
 			Readiness: etcdReadiness(t), Unreachable: t.Problem == component.ProblemUnreachable,
 		}
 		if m.probe {
@@ -68,15 +68,6 @@ func (m *etcdMonitor) clusters() []etcd.Cluster {
 func (m *etcdMonitor) asked() bool {
 	found := m.found.Load()
 	return (found.Settled() || found.Saved) && m.watcher.Asked()
-}
-
-// etcdComponent names a cluster by its job: kube-etcd-events is etcd-events. A job from the config may have any name.
-func etcdComponent(job string) string {
-	name := strings.TrimPrefix(job, "kube-")
-	if !strings.HasPrefix(name, component.Etcd) {
-		return component.Etcd + "-" + name
-	}
-	return name
 }
 
 // etcdEndpoint is nowhere if the target's route needs a credential.

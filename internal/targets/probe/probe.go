@@ -143,8 +143,7 @@ func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
 
 func (r *prober) get(ctx context.Context, p Probe, path string) (status int, body []byte, err error) {
 	if r.client == nil { // made here, so that a missing file is tried again
-		dialer := &net.Dialer{Control: netaddr.Guard}
-		if r.client, err = promconfig.NewClientFromConfig(promconfig.HTTPClientConfig{TLSConfig: p.TLS}, "probe", promconfig.WithDialContextFunc(dialer.DialContext)); err != nil {
+		if r.client, err = netaddr.NewClient("probe", p.TLS); err != nil {
 			return 0, nil, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/probe"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
 )
 
 const (
@@ -104,16 +105,9 @@ func (r *readers) await(key readerKey, deadline time.Duration) {
 // Time in which even the required sources could not be read does not count.
 func (r *readers) waitUntil() (until time.Time) {
 	for _, a := range r.awaited {
-		until = later(until, later(a.since, r.syncedAt).Add(a.deadline))
+		until = times.Later(until, times.Later(a.since, r.syncedAt).Add(a.deadline))
 	}
 	return until
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // cacheOf returns a reader's cache, and starts the reader if need be.
