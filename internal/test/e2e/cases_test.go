@@ -27,6 +27,7 @@ type testCase struct {
 	Objects []json.RawMessage `json:"objects"`
 	Flags   []string          `json:"flags"`
 	Config  json.RawMessage   `json:"config"`
+	WaitFor []string          `json:"wait_for"`
 	Query   string            `json:"query"`
 	Targets []target          `json:"targets"`
 	Metrics []string          `json:"metrics"`
@@ -78,7 +79,7 @@ func (c testCase) run(t *testing.T, l *lab.Lab, api *lab.APIServer) {
 
 	// The first answers after /-/ready must be right: Prometheus acts on them.
 	exporter.WaitSynced()
-	samples := exporter.Metrics()
+	samples := exporter.WaitMetrics(c.WaitFor...)
 	problems := []error{samples.Has(c.Metrics...), samples.Lacks(c.Absent...)}
 	if c.Targets != nil {
 		got, err := exporter.Targets(c.Query)
