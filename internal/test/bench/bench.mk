@@ -5,8 +5,8 @@ CONTROL_PLANE := $(addprefix $(TOOLS)/,etcd kube-apiserver kube-scheduler kube-c
 .PHONY: bench bench-limits soak
 
 bench: $(CONTROL_PLANE) $(KUBE_STATE_METRICS) ## Measure at 5,000 nodes, beside kube-state-metrics (15 min; needs a quiet machine)
-	$(ONCE) -bench 'Cluster|Operators|RelayMemory' ./internal/test/bench
 	go test -run '^$$' -bench Scrape -benchtime=3s ./internal/relay
+	$(ONCE) -bench 'Cluster|Operators|RelayMemory' ./internal/test/bench
 
 bench-limits: $(CONTROL_PLANE) ## Try each limit at ten times its size, under a memory cap
 	$(ONCE) -bench Limits ./internal/test/bench

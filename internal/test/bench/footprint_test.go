@@ -38,7 +38,7 @@ func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footpri
 	e := c.startExporter(b, kubeconfig)
 	ours := &contender{Process: e.Process, name: "control-plane-exporter", urls: []string{e.URL + "/metrics", e.URL + "/sd"}}
 	peer := lab.Program(b, "kube-state-metrics")
-	tuned := startPeer(b, l, peer, "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
+	tuned := startPeer(b, l, ownCopy(b, peer), "kube-state-metrics, tuned", "--kubeconfig="+kubeconfig, "--namespaces-denylist=kube-node-lease")
 	shipped := startPeer(b, l, ownCopy(b, peer), "kube-state-metrics, as shipped", "--kubeconfig="+kubeconfig)
 	c.underLoad(b, nodes, ours, tuned, shipped)
 	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) < operators+2 {
@@ -77,7 +77,8 @@ func startPeer(b *testing.B, l *lab.Lab, program, name string, flags ...string) 
 	})}
 }
 
-// ownCopy keeps two processes from sharing their code's pages, by which the busy one would keep the CPU's caches warm for the other.
+// ownCopy writes every measured program in the same way. It also keeps two processes from sharing
+// their code's pages, by which the busy one would keep the CPU's caches warm for the other.
 func ownCopy(b *testing.B, program string) string {
 	content, err := os.ReadFile(program)
 	lab.Must(b, err)
