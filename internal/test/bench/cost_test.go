@@ -9,6 +9,9 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
+// costWindow is long because the speed of a shared machine can halve for some seconds.
+const costWindow = 20 * time.Second
+
 // cost is what one answer takes, and what the process holds while it gives them.
 type cost struct{ milliseconds, allocated, resident float64 }
 
@@ -36,7 +39,7 @@ func costOf(b *testing.B, e *lab.Exporter, route string) cost {
 	first := allocated()
 	before := allocated()
 	var times []time.Duration
-	for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
+	for end := time.Now().Add(costWindow); time.Now().Before(end); {
 		began := time.Now()
 		fetch(b, e.URL+route, io.Discard)
 		times = append(times, time.Since(began))
