@@ -79,7 +79,7 @@ func (e *exporter) routes() http.Handler {
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
 		EnableOpenMetrics:  true,
 		CoalesceGather:     true,                     // scrapes that come together share one copy of the series
-		DisableCompression: true,                     // for an answer of some 50 kB, it costs more time and memory than it saves
+		DisableCompression: true,                     // for an answer of some 100 kB, it costs more time and memory than it saves
 		ErrorHandling:      promhttp.ContinueOnError, // one bad series costs no other
 		ErrorLog:           slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
 	}))

@@ -23,7 +23,7 @@ type cluster struct {
 }
 
 func startCluster(b *testing.B) *cluster {
-	b.Setenv("LAB_PATH", filepath.Dir(ownCopy(b, lab.Binary(b)))+":"+os.Getenv("LAB_PATH"))
+	b.Setenv("LAB_PATH", filepath.Dir(ownCopy(b, lab.Binary(b)))+":"+os.Getenv("LAB_PATH")) // the lab starts this copy
 	l := lab.New(b)
 	api := l.StartAPIServer(l.Host(1), l.StartEtcd(lab.EtcdOptions{MetricsPort: 2381}))
 	api.AddNode(l.Host(1))
