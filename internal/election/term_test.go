@@ -101,7 +101,7 @@ func TestOutages(t *testing.T) {
 		}
 		o.update(at(step.now), before, health, false)
 	}
-	if want := []Outage{{at(0), at(14)}, {at(84), at(87)}, {From: at(87)}}; !slices.Equal(o.list, want) {
+	if want := []Outage{{at(0), at(14)}, {at(80), at(87)}, {From: at(87)}}; !slices.Equal(o.list, want) {
 		t.Errorf("got %v, want %v", o.list, want)
 	}
 }

@@ -235,6 +235,26 @@ func TestTimeOutCutsTheStreamsOnlyIfAllIsSilent(t *testing.T) {
 	}
 }
 
+// One watch's time-out closes the connection, just before the other's check would have timed out too.
+func TestStalledCheckFailsWhenItsStreamIsCut(t *testing.T) {
+	for behind := 100 * time.Millisecond; behind < 3*time.Second; behind += 200 * time.Millisecond {
+		onFakeClock(t, 0, func(t *testing.T, a *fakeAPI) {
+			a.renew()
+			first := a.watch(fast)
+			time.Sleep(behind)
+			second := a.watch(fast)
+			a.settle()
+			time.Sleep(time.Until(first.Health().LastCheck.Add(fastInterval + behind + time.Millisecond)))
+			a.locked(func() { a.hung = true })
+			a.delay(time.Minute)
+			time.Sleep(time.Until(first.Health().LastCheck.Add(fastInterval + fastTimeout + time.Millisecond)))
+			if first.Health().Err == nil || second.Health().Err == nil {
+				t.Errorf("%s behind: the errors are %v and %v", behind, first.Health().Err, second.Health().Err)
+			}
+		})
+	}
+}
+
 func TestListOutlastsTheTimeOutsOfAFastWatch(t *testing.T) {
 	onFakeClock(t, 1, func(t *testing.T, a *fakeAPI) {
 		a.delay(15 * time.Second)

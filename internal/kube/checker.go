@@ -36,6 +36,7 @@ type checker[O Object, T any] struct {
 	recovery  <-chan struct{} // brings retryAt forward
 	getting   int             // running checks that make no list
 	listing   bool            // a check that makes one is running
+	busySince time.Time       // since when one check or another has been running
 	sawEvent  bool            // since the last check began
 	resumed   bool            // after a failure, and no list has been compared since
 }
@@ -83,7 +84,7 @@ func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
 func (c *checker[O, T]) due() time.Time {
 	last := times.Later(c.lastStart, c.health.LastCheck)
 	switch {
-	case !c.policy.Fast && (c.listing || c.getting > 0):
+	case !c.policy.Fast && c.busy():
 		return time.Now().Add(slowTimeout) // its result comes first
 	case !c.retryAt.IsZero():
 		return c.retryAt
@@ -129,6 +130,9 @@ func (c *checker[O, T]) start(ctx context.Context, now time.Time) {
 			k.known[key] = c.versions[key]
 		}
 	}
+	if !c.busy() {
+		c.busySince = now
+	}
 	if k.list {
 		maps.Copy(k.known, c.versions)
 		c.listing, c.resumed = true, false
@@ -168,6 +172,16 @@ func (c *checker[O, T]) take(ctx context.Context, k *check[T]) error {
 		c.waiting = append(c.waiting, k)
 	}
 	return nil
+}
+
+func (c *checker[O, T]) busy() bool { return c.listing || c.getting > 0 }
+
+// abandon fails a stalled check whose stream has ended. Otherwise a watch that
+// loses the connection to another's time-out would never report the stall.
+func (c *checker[O, T]) abandon(ctx context.Context, err error) {
+	if c.policy.Fast && c.busy() && time.Since(c.busySince) > slowRead {
+		c.failed(ctx, err)
+	}
 }
 
 func (c *checker[O, T]) pass(k *check[T]) {

@@ -55,6 +55,7 @@ func (w *watcher[O, T]) follow(ctx context.Context) error {
 			w.brokenStreams, w.backoff, w.pollingErr = 0, 0, nil
 		case e := <-events:
 			if err := w.receive(e); err != nil {
+				c.abandon(ctx, err)
 				return err
 			}
 			c.sawEvent = c.sawEvent || e.Type != watch.Bookmark
