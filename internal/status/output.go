@@ -18,29 +18,27 @@ import (
 // WriteJSON writes a value with nothing in it that a terminal would obey.
 func WriteJSON[T any](w io.Writer, value T) error {
 	data, err := json.MarshalIndent(value, "", "  ") // an Encoder grows its buffer in many steps, and allocates twice as much
-	if err == nil {
-		_, err = escaper{w}.Write(append(data, '\n'))
+	if err != nil {
+		return err
 	}
-	return err
+	return writeEscaped(w, append(data, '\n'))
 }
 
-// escaper spells out the characters that JSON allows but that cannot be printed. It makes no copy, since a report can be megabytes.
-type escaper struct{ io.Writer }
-
-func (e escaper) Write(data []byte) (int, error) {
-	for rest := data; ; {
+// writeEscaped spells out the characters that JSON allows but that cannot be printed. It makes no copy, since a report can be megabytes.
+func writeEscaped(w io.Writer, rest []byte) error {
+	for {
 		i := bytes.IndexFunc(rest, func(c rune) bool { return c != '\n' && !unicode.IsPrint(c) })
 		if i < 0 {
-			_, err := e.Writer.Write(rest)
-			return len(data), err
+			_, err := w.Write(rest)
+			return err
 		}
 		c, size := utf8.DecodeRune(rest[i:])
 		escaped := bytes.Clone(rest[:i])
 		for _, unit := range utf16.AppendRune(nil, c) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
-		if _, err := e.Writer.Write(escaped); err != nil {
-			return 0, err
+		if _, err := w.Write(escaped); err != nil {
+			return err
 		}
 		rest = rest[i+size:]
 	}
