@@ -2,13 +2,12 @@ package compat
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
@@ -16,57 +15,27 @@ import (
 
 const everyComponent = "/sd?component=kube-scheduler,kube-controller-manager,etcd,kube-apiserver,cloud-controller-manager,cluster-autoscaler,relay"
 
-var client = lab.Client{TLS: lab.AnyServer()}
-
-// running is an exporter and a relay, in a cluster that brings out every series and key.
-type running struct {
-	checkout
-	urls map[string]string // by program
-}
-
-func (c checkout) start(t *testing.T) running {
-	l := lab.New(t)
-	api := l.StartAPI("--feature-gates=ComponentFlagz=false")
-	api.Create(lab.ReadFile(t, input(t, "cluster.yaml")))
-	// A saved list that cannot be written makes a source with an error.
-	exporter := c.serve(l, api.Kubeconfig, "--sd.file="+filepath.Join(l.WriteFile("file", ""), "sd.json"))
-	lab.Wait(t, "the exporter to be ready", client.Answers(exporter+"/-/ready"))
-	api.Patch("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler", `{"spec":{"holderIdentity":"cp2_00000000-0000-4000-8000-000000000002","leaseTransitions":5}}`)
-	lab.Wait(t, "the handover", func() error {
-		samples, err := client.Scrape(exporter + "/metrics")
-		lab.Must(t, err)
-		return samples.Has(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`, `control_plane_exporter_source_up{source_name="sd-file"} 0`)
-	})
-
-	addr := l.FreeAddr()
-	l.Start(lab.Command{
-		Path:  c.binary,
-		Args:  []string{"relay", "--relay.auth=none", "--config.file=" + relayConfig(t, l), "--relay.pki-dir=" + l.CA.Dir, "--web.listen-address=" + addr},
-		Ready: client.Answers("https://" + addr + "/-/ready"),
-	})
-	return running{c, map[string]string{"exporter": exporter, "relay": "https://" + addr}}
-}
-
-// serve names no command, since serve is promised as the default.
-func (c checkout) serve(l *lab.Lab, kubeconfig string, flags ...string) (url string) {
-	addr := l.FreeAddr()
-	l.Start(lab.Command{
-		Path:  c.binary,
-		Args:  append([]string{"--kubeconfig=" + kubeconfig, "--no-probe", "--web.listen-address=" + addr}, flags...),
-		Ready: client.Answers("http://" + addr + "/-/healthy"),
-	})
-	return "http://" + addr
+func (r running) urls() map[string]string {
+	return map[string]string{"exporter": r.exporter.url, "relay": r.relay.url}
 }
 
 func (r running) routes(t *testing.T, f facts) {
 	shared := []string{"/metrics", "/sd", "/-/healthy", "/-/ready"}
 	browser := http.Client{Transport: &http.Transport{TLSClientConfig: client.TLS, DisableKeepAlives: true}, Timeout: lab.Timeout}
 	for program, paths := range map[string][]string{
-		"exporter": {"/", "/api/v1/status", everyComponent, "/sd?auth=token,none&auth=client-cert", "/sd?auth=wrong", "/sd?wrong=1"},
-		"relay":    {"/metrics/kube-scheduler", "/metrics/wrong"},
+		"exporter": {
+			"/", "/api/v1/status",
+			"/api/v1/history", "/api/v1/history?component=kube-scheduler&since=7d", "/api/v1/history?since=2026-03-04T12:00:00Z", "/api/v1/history?since=wrong",
+			everyComponent, "/sd?component=shop/lock", "/sd?auth=token,none&auth=client-cert", "/sd?route=direct,relay,apiserver,none",
+			"/sd?auth=wrong", "/sd?route=wrong", "/sd?wrong=1",
+		},
+		"relay": {
+			"/metrics/kube-scheduler", "/metrics/kube-etcd-local", "/metrics/kube-etcd/HOST:2379", "/metrics/wrong",
+			"/etcd/kube-etcd-local", "/etcd/kube-etcd/HOST:2379",
+		},
 	} {
 		for _, path := range slices.Concat(shared, paths) {
-			response, err := browser.Get(r.urls[program] + path)
+			response, err := browser.Get(r.urls()[program] + strings.ReplaceAll(path, "HOST", r.lab.Host(1).IP))
 			lab.Must(t, err)
 			_, err = io.Copy(io.Discard, response.Body)
 			lab.Must(t, errors.Join(err, response.Body.Close()))
@@ -78,7 +47,7 @@ func (r running) routes(t *testing.T, f facts) {
 }
 
 func (r running) series(t *testing.T, f facts) {
-	for program, url := range r.urls {
+	for program, url := range r.urls() {
 		for name, family := range lab.Families(t, get(t, url+"/metrics")) {
 			f.add(program, name, "is a", family.Type)
 			for _, label := range family.Labels {
@@ -86,40 +55,68 @@ func (r running) series(t *testing.T, f facts) {
 			}
 		}
 	}
+	// The scheduler has a series for every cause from the start.
+	for _, sample := range r.scrape(t).Select(`control_plane_leader_handovers_total{component="kube-scheduler"}`) {
+		f.add("exporter", sample.Name, "counts the cause", sample.Labels["cause"])
+	}
 }
 
 func (r running) sdLabels(t *testing.T, f facts) {
-	for program, url := range r.urls {
-		targets, err := client.Targets(url + "/sd")
-		lab.Must(t, err)
-		for _, target := range targets {
-			f.add(program, target.Meta("component"), "has the job", target.Labels["job"], "at", target.Labels["__metrics_path__"])
-			for label := range target.Labels {
-				f.add(program, target.Meta("component"), "has", label)
+	for program, urls := range map[string][]string{
+		"exporter": {r.exporter.url + everyComponent, r.exporter.url + "/sd?component=shop/lock"},
+		"relay":    {r.relay.url + "/sd"},
+	} {
+		for _, url := range urls {
+			targets, err := client.Targets(url)
+			lab.Must(t, err)
+			for _, target := range targets {
+				path := strings.ReplaceAll(target.Labels["__metrics_path__"], r.lab.Host(1).IP, "HOST")
+				f.add(program, target.Meta("component"), "has the job", target.Labels["job"], "at", path)
+				for label := range target.Labels {
+					f.add(program, target.Meta("component"), "has", label)
+				}
 			}
 		}
 	}
 }
 
 func (r running) jsonKeys(t *testing.T, f facts) {
-	f.addKeys("/api/v1/status", "", decode(t, get(t, r.urls["exporter"]+"/api/v1/status")))
-	status := lab.New(t).Start(lab.Command{Path: r.binary, Args: []string{"status", "--output=json", "--exporter.url=" + r.urls["exporter"]}})
-	f.add("status exits with", strconv.Itoa(status.Wait()))
-	f.addKeys("status", "", decode(t, status.Log()))
+	f.addKeys("/api/v1/status", "", decode(t, get(t, r.exporter.url+"/api/v1/status")))
+	f.addKeys("/api/v1/status", "", decode(t, get(t, r.refused.url+"/api/v1/status")))
+	f.addKeys("/api/v1/history", "", decode(t, get(t, r.exporter.url+"/api/v1/history")))
+
+	fromExporter := []string{"--kubeconfig=" + r.api.Kubeconfig, "--exporter.url=" + r.exporter.url}
+	// Each exit code follows from the docs: the cluster is healthy, cp1 leads, and it has the only member of etcd.
+	for _, command := range []string{"status", "history", "wait kube-scheduler", "wait kube-scheduler --not-on=cp1 --timeout=2s", "can-stop cp1"} {
+		args := strings.Fields(command)
+		code, output := r.ask(t, slices.Concat(args, fromExporter))
+		f.add(command, "exits with", code)
+		f.addKeys(args[0], "", decode(t, output))
+	}
+	for _, command := range []string{"status --wrong", "wait wrong", "can-stop wrong"} {
+		code, _ := r.ask(t, slices.Concat(strings.Fields(command), fromExporter))
+		f.add(command, "exits with", code)
+	}
+
+	// This user may reach no exporter, so the command notes that, reads the cluster, and shows the rights that it lacks there.
+	code, output := r.ask(t, []string{"status", "--kubeconfig=" + r.noRights})
+	f.add("status with no rights exits with", code)
+	f.addKeys("status", "", decode(t, output))
 }
 
-// savedList serves the first release's list with no API server to correct it.
-func (c checkout) savedList(t *testing.T, f facts) {
-	l := lab.New(t)
-	url := c.serve(l, l.TokenKubeconfig("https://"+l.FreeAddr(), l.WriteFile("token", "unused")),
-		"--sd.file="+l.WriteFile("sd.json", lab.ReadFile(t, "testdata/saved/v1.json")))
-	targets, err := client.Targets(url + everyComponent)
-	lab.Must(t, err)
-	for _, target := range targets {
-		for label, value := range target.Labels {
-			f.add(target.Labels["job"], target.Address, fmt.Sprintf("%s=%q", label, value))
+// ask runs a command for its JSON.
+func (r running) ask(t *testing.T, args []string) (exitCode, output string) {
+	command := r.lab.For(t).Start(lab.Command{Path: r.binary, Args: append(args, "--output=json")})
+	return strconv.Itoa(command.Wait()), command.Log()
+}
+
+func (r running) logKeys(t *testing.T, f facts) {
+	for line := range strings.Lines(r.exporter.Log()) {
+		if strings.Contains(line, `"msg":"Leader changed"`) && strings.HasSuffix(line, "\n") {
+			f.addKeys("Leader changed", "", decode(t, line))
 		}
 	}
+	delete(f, "Leader changed .source string") // the logger's own, which names a line of code
 }
 
 func get(t *testing.T, url string) string {

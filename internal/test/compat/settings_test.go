@@ -1,7 +1,7 @@
 package compat
 
 import (
-	"path/filepath"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,7 +15,8 @@ var (
 	manCommand  = regexp.MustCompile(`^\\fB(\w[\w-]*)`)
 	manFlag     = regexp.MustCompile(`^\\fB(?:(-\w), )?(--[\w.-]+)(?:=(.*))?\\fR$`)
 	placeholder = regexp.MustCompile(`^([A-Z_/.]+|"")$`)
-	alertName   = regexp.MustCompile(`alert: "?(\w+)`)
+	ruleName    = regexp.MustCompile(`(alert|record): "?([\w:]+)`)
+	pinnedValue = regexp.MustCompile(`\bpinned-[a-z-]+`)
 )
 
 // flags reads the man page, whose form is kingpin's and not ours. A global flag counts for every command.
@@ -56,16 +57,43 @@ func (c checkout) configKeys(t *testing.T, f facts) {
 	}
 }
 
-// chartValues lists the defaults' keys, and renders values that also use the keys with no default.
+// chartValues lists the keys of the defaults and of the schema, and renders values that must reach a manifest.
 func (c checkout) chartValues(t *testing.T, f facts) {
-	f.addKeys("default", "", decode(t, lab.ReadFile(t, filepath.Join(c.root, "deploy/chart/values.yaml"))))
-	values := lab.ReadFile(t, input(t, "values.yaml"))
-	manifests := c.run(t, lab.Program(t, "helm"), "template", "release", "deploy/chart", "--values", input(t, "values.yaml"))
-	f.addKeys("accepted", "", decode(t, values))
-	for _, value := range regexp.MustCompile(`\bpinned-[a-z-]+`).FindAllString(values, -1) {
-		if strings.Contains(manifests, value) {
-			f.add("rendered", value)
+	f.addKeys("default", "", decode(t, c.read(t, "deploy/chart/values.yaml")))
+	var values schema
+	lab.Must(t, json.Unmarshal([]byte(c.read(t, "deploy/chart/values.schema.json")), &values))
+	delete(values.Properties, "config") // configKeys has those
+	values.addPaths(f, "")
+
+	// There are two files because some values exclude each other.
+	for _, file := range []string{input(t, "values.yaml"), input(t, "values-more.yaml")} {
+		manifests := c.run(t, lab.Program(t, "helm"), "template", "release", "deploy/chart", "--values", file)
+		f.addKeys("accepted", "", decode(t, lab.ReadFile(t, file)))
+		for _, value := range pinnedValue.FindAllString(lab.ReadFile(t, file), -1) {
+			if strings.Contains(manifests, value) {
+				f.add("rendered", value)
+			}
 		}
+	}
+}
+
+// schema is the part of a JSON schema that names values.
+type schema struct {
+	Properties map[string]schema `json:"properties"`
+	Items      *schema           `json:"items"`
+	Enum       []json.RawMessage `json:"enum"`
+}
+
+func (s schema) addPaths(f facts, path string) {
+	for key, member := range s.Properties {
+		f.add("schema", path+"."+key)
+		member.addPaths(f, path+"."+key)
+	}
+	if s.Items != nil {
+		s.Items.addPaths(f, path+"[]")
+	}
+	for _, value := range s.Enum {
+		f.add("schema", path, "may be", string(value))
 	}
 }
 
@@ -73,8 +101,8 @@ func (c checkout) mixinNames(t *testing.T, f facts) {
 	evaluate := func(field string) string {
 		return c.run(t, lab.Program(t, "jsonnet"), "--string", "--exec", "std.manifestYamlDoc((import 'mixin/mixin.libsonnet')."+field+", quote_keys=false)")
 	}
-	for _, match := range alertName.FindAllStringSubmatch(evaluate("prometheusAlerts"), -1) {
-		f.add("alert", match[1])
+	for _, match := range ruleName.FindAllStringSubmatch(evaluate("prometheusAlerts")+"\n"+evaluate("prometheusRules"), -1) {
+		f.add(match[1], match[2])
 	}
 	f.addKeys("_config", "", decode(t, evaluate("_config")))
 }
@@ -88,6 +116,6 @@ func decode(t *testing.T, document string) (value any) {
 func relayConfig(t *testing.T, l *lab.Lab) string {
 	t.Helper()
 	pair := l.CA.Issue(lab.Subject{Name: "etcd-client"})
-	fill := strings.NewReplacer("CA_FILE", l.CA.CertFile, "CERT_FILE", pair.CertFile, "KEY_FILE", pair.KeyFile, "NOBODY", l.FreeAddr())
+	fill := strings.NewReplacer("CA_FILE", l.CA.CertFile, "CERT_FILE", pair.CertFile, "KEY_FILE", pair.KeyFile, "NOBODY", l.FreeAddr(), "HOST", l.Host(1).IP)
 	return l.WriteFile("relay.yaml", fill.Replace(lab.ReadFile(t, input(t, "relay.yaml"))))
 }

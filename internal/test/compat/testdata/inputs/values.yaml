@@ -1,4 +1,4 @@
-# Every value of the first release. Whatever starts with "pinned" must reach a manifest.
+# Values that must render. Whatever starts with "pinned" must reach a manifest. Add to it, but remove nothing.
 global: {}
 enabled: true
 image: {repository: example.invalid/pinned-repository, tag: pinned-tag, pullPolicy: Always}
@@ -28,5 +28,5 @@ relay:
   extraVolumes: [{name: pinned-relay-volume, emptyDir: {}}]
   extraVolumeMounts: [{name: extra, mountPath: /pinned-relay-mount}]
   etcdCerts: {enabled: true, preset: kubespray, directories: [{path: /pinned-directory, hide: [pinned-hidden]}]}
-kubePrometheusStack: {enabled: true, release: pinned-stack, rules: true, dashboards: true, clientCertSecret: pinned-client-secret}
+kubePrometheusStack: {enabled: true, release: pinned-stack, rules: true, dashboards: true, clientCertSecret: pinned-client-secret, scrapeClass: pinned-scrape-class}
 datadog: {enabled: true}
