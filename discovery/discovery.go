@@ -16,7 +16,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
@@ -52,22 +51,10 @@ func NewForConfig(cfg *rest.Config, options Options, logger *slog.Logger) (*Disc
 	if err != nil {
 		return nil, err
 	}
-	return New(client, options, logger), nil
-}
-
-// New returns a Discoverer that serves the saved list, if there is one, until it has run.
-//
-// Deprecated: Other modules cannot make its client. Use [NewForConfig].
-func New(client *kube.Client, options Options, logger *slog.Logger) *Discoverer {
 	return &Discoverer{targets.New(client, targets.Options{
 		Probe: options.Probe, Kubelets: options.Kubelets, IPFamily: options.IPFamily, RelayNamespace: options.RelayNamespace, File: options.File,
-	}, logger)}
+	}, logger)}, nil
 }
-
-// Configure replaces the config.
-//
-// Deprecated: Other modules cannot make its argument. Add further targets with Prometheus' own mechanisms.
-func (d *Discoverer) Configure(cfg config.Exporter) { d.inner.Configure(cfg) }
 
 // Run discovers until the context ends. Unless detected is nil, Run calls it, from one goroutine,
 // with the distribution's name before each result that has a new one.

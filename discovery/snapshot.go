@@ -1,11 +1,6 @@
 package discovery
 
-import (
-	"time"
-
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
-)
+import "github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 
 // Snapshot is the result of discovery at one moment.
 type Snapshot struct {
@@ -48,40 +43,4 @@ func (s *Snapshot) Holder(component, holder string) (found Target, ok bool) {
 	}
 	t, ok := candidates.Holder(component, holder)
 	return targetOf(t), ok
-}
-
-// Sources returns the present health of each source that applies.
-func (s *Snapshot) Sources() []Source {
-	var sources []Source
-	for _, source := range s.inner.Sources() {
-		sources = append(sources, Source{source.Name, Sight{source.LastCheck, source.LastFullList, source.ValidUntil, source.Recovered, source.Err}})
-	}
-	return sources
-}
-
-// Source is the health of one reader, such as a watch of pods. Readers may share a name.
-type Source struct {
-	Name string
-	Sight
-}
-
-// Sight says how up to date a reader is.
-type Sight struct {
-	Checked    time.Time // the start of the last good read, or zero
-	Confirmed  time.Time // the start of the last good read that covered every object
-	ValidUntil time.Time // when its data turns stale, unless another read succeeds
-	Recovered  time.Time // the end of the last failure or delay
-	Err        error     // the last failure, until the next good read
-}
-
-// Up reports whether the reader is up to date at the given time.
-func (s Sight) Up(now time.Time) bool { return now.Before(s.ValidUntil) }
-
-// Synced reports whether a read has ever succeeded.
-func (s Sight) Synced() bool { return !s.Checked.IsZero() }
-
-// Settled reports whether the reader has synced or been refused, so that waiting would bring nothing.
-func (s Sight) Settled() bool {
-	_, refused := kube.MissingRule(s.Err)
-	return s.Synced() || refused
 }

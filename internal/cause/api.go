@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 func (f Facts) apiServerReplaced() string {
@@ -40,7 +40,7 @@ func (f Facts) apiServerRestarted() bool {
 	}
 	// Only what the holder or the kubelet went through ties a later start to this handover.
 	affected := f.failedToRenew() || f.heartbeatStopped()
-	return affected && slices.ContainsFunc(f.APIServer.Status.Containers, func(c readiness.Container) bool { return c.RunningSince.After(f.LastRenewal) })
+	return affected && slices.ContainsFunc(f.APIServer.Status.Containers, func(c kube.Container) bool { return c.RunningSince.After(f.LastRenewal) })
 }
 
 func (f Facts) apiServerDown() string {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
@@ -20,17 +20,17 @@ func expired() Facts {
 	f := Facts{Now: at(16).Add(MaxWait), Handover: at(16), LastRenewal: noon, Duration: 15 * time.Second}
 	f.Pod.Name, f.APIServer.Name, f.Node.Name = "kube-system/kube-scheduler-cp1", "kube-system/kube-apiserver-cp1", "cp1"
 	for _, pod := range []*Pod{&f.Pod, &f.APIServer} {
-		pod.Observe(at(-10), readiness.Pod{UID: "old", Containers: []readiness.Container{{Name: "c", RunningSince: at(-2 * day)}}})
+		pod.Observe(at(-10), kube.PodStatus{UID: "old", Containers: []kube.Container{{Name: "c", RunningSince: at(-2 * day)}}})
 	}
-	f.Node.Observe(at(-10), readiness.Node{State: readiness.Ready})
+	f.Node.Observe(at(-10), kube.NodeStatus{State: kube.Ready})
 	return f
 }
 
 type change func(*Facts)
 
 func ended(p *Pod, started, finished int, code int32, reason string) {
-	exit := readiness.Exit{Code: code, Reason: reason, Started: at(started), Finished: at(finished)}
-	p.Observe(at(finished), readiness.Pod{UID: "old", Containers: []readiness.Container{{Name: "c", Exits: []readiness.Exit{exit}, RunningSince: at(finished + 1)}}})
+	exit := kube.Exit{Code: code, Reason: reason, Started: at(started), Finished: at(finished)}
+	p.Observe(at(finished), kube.PodStatus{UID: "old", Containers: []kube.Container{{Name: "c", Exits: []kube.Exit{exit}, RunningSince: at(finished + 1)}}})
 }
 
 func exit(finished int, code int32, reason string) change {
@@ -41,10 +41,10 @@ func apiServerExit(finished int) change {
 	return func(f *Facts) { ended(&f.APIServer, -2*day, finished, 137, "Error") }
 }
 
-func podGone(when int) change { return func(f *Facts) { f.Pod.Observe(at(when), readiness.Pod{}) } }
+func podGone(when int) change { return func(f *Facts) { f.Pod.Observe(at(when), kube.PodStatus{}) } }
 
 func apiServerReplaced(when int) change {
-	return func(f *Facts) { f.APIServer.Observe(at(when), readiness.Pod{UID: "new"}) }
+	return func(f *Facts) { f.APIServer.Observe(at(when), kube.PodStatus{UID: "new"}) }
 }
 
 func release(when int) change { return func(f *Facts) { f.Released, f.ReleasedAt = true, at(when) } }
@@ -53,7 +53,7 @@ func outage(from, to int) change {
 	return func(f *Facts) { f.Outages = append(f.Outages, Span{at(from), at(to)}) }
 }
 
-func node(when int, status readiness.Node) change {
+func node(when int, status kube.NodeStatus) change {
 	return func(f *Facts) { f.Node.Observe(at(when), status) }
 }
 
@@ -64,7 +64,7 @@ func refused(from, to int) change {
 }
 
 func TestDecide(t *testing.T) {
-	marked := readiness.Node{State: readiness.NotReady, Silent: true, Since: at(50)}
+	marked := kube.NodeStatus{State: kube.NotReady, Silent: true, Since: at(50)}
 	for name, c := range map[string]struct {
 		changes  []change
 		want     Cause
@@ -80,7 +80,7 @@ func TestDecide(t *testing.T) {
 
 		"out of memory":                  {[]change{exit(1, 137, "OOMKilled")}, OOMKilled, "137 (OOMKilled)"},
 		"the same, then a crash loop":    {[]change{exit(1, 137, "OOMKilled"), func(f *Facts) { ended(&f.Pod, 3, 4, 1, "Error") }}, OOMKilled, ""},
-		"the same, on a cordoned Node":   {[]change{exit(1, 137, "OOMKilled"), node(-5, readiness.Node{Cordoned: true})}, OOMKilled, ""},
+		"the same, on a cordoned Node":   {[]change{exit(1, 137, "OOMKilled"), node(-5, kube.NodeStatus{Cordoned: true})}, OOMKilled, ""},
 		"yesterday's OOM":                {[]change{exit(-day, 137, "OOMKilled")}, Unknown, ""},
 		"an OOM after the handover":      {[]change{exit(40, 137, "OOMKilled")}, Unknown, ""},
 		"a crash, then the next's OOM":   {[]change{exit(1, 2, "Error"), func(f *Facts) { ended(&f.Pod, 11, 13, 137, "OOMKilled") }}, Crashed, "code 2"},
@@ -96,10 +96,10 @@ func TestDecide(t *testing.T) {
 		"a mirror pod that goes late":     {[]change{podGone(22)}, Stopped, ""},
 		"a hung pod that is deleted":      {[]change{podGone(60)}, Unknown, ""},
 		"a pod replaced during the term":  {[]change{podGone(-600)}, Unknown, ""},
-		"a drain":                         {[]change{node(-60, readiness.Node{Cordoned: true}), exit(1, 2, "Error"), silent(-3, 90)}, Stopped, "cordoned"},
-		"a Node that is always cordoned":  {[]change{node(-5, readiness.Node{Cordoned: true, CordonedAt: at(-day)}), exit(1, 2, "Error")}, Crashed, ""},
-		"a cordon after the Node is lost": {[]change{silent(-3, 90), node(40, readiness.Node{Cordoned: true})}, NodeLost, ""},
-		"a shutdown":                      {[]change{node(-2, readiness.Node{ShuttingDown: true, Since: at(-2)})}, Stopped, "shutting down"},
+		"a drain":                         {[]change{node(-60, kube.NodeStatus{Cordoned: true}), exit(1, 2, "Error"), silent(-3, 90)}, Stopped, "cordoned"},
+		"a Node that is always cordoned":  {[]change{node(-5, kube.NodeStatus{Cordoned: true, CordonedAt: at(-day)}), exit(1, 2, "Error")}, Crashed, ""},
+		"a cordon after the Node is lost": {[]change{silent(-3, 90), node(40, kube.NodeStatus{Cordoned: true})}, NodeLost, ""},
+		"a shutdown":                      {[]change{node(-2, kube.NodeStatus{ShuttingDown: true, Since: at(-2)})}, Stopped, "shutting down"},
 		"an upgrade of its API server":    {[]change{exit(12, 1, "Error"), silent(-3, 40), apiServerReplaced(45)}, Stopped, "kube-apiserver-cp1"},
 		"a crash, and an upgrade after":   {[]change{exit(1, 2, "Error"), apiServerReplaced(24)}, Crashed, ""},
 
@@ -110,7 +110,7 @@ func TestDecide(t *testing.T) {
 		"cut off until its API server dies": {[]change{silent(-7, 70), exit(12, 1, "Error"), apiServerExit(65)}, NodeLost, ""},
 		"lost, with our own API server":     {[]change{silent(-7, 90), outage(0, 14)}, NodeLost, ""},
 		"a reboot":                          {[]change{silent(-7, 50), exit(48, 255, "Unknown"), apiServerExit(48), refused(25, 55)}, NodeLost, ""},
-		"a kubelet that died yesterday":     {[]change{silent(-day, 90), node(0, readiness.Node{Silent: true, Since: at(-day)})}, Unknown, ""},
+		"a kubelet that died yesterday":     {[]change{silent(-day, 90), node(0, kube.NodeStatus{Silent: true, Since: at(-day)})}, Unknown, ""},
 		"a Node that dies afterwards":       {[]change{silent(12, 20), silent(22, 90), node(75, marked)}, Unknown, ""},
 		"silent only while the API was out": {[]change{silent(-7, 70), silent(72, 90), outage(0, 62), func(f *Facts) { f.Late, f.Handover = true, at(62) }}, APIOutage, "1m2s"},
 		"its API server is killed":          {[]change{silent(-7, 40), exit(12, 1, "Error"), apiServerExit(1)}, APIOutage, "own Node cp1"},

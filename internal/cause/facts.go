@@ -3,7 +3,7 @@ package cause
 import (
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // Facts is all that is known of the end of one term.
@@ -45,7 +45,7 @@ type Span struct{ From, To time.Time }
 // Pod is what has been seen of the pods of one name. The zero value means that none is known.
 type Pod struct {
 	Name   string
-	Status readiness.Pod // zero while there is no such pod
+	Status kube.PodStatus // zero while there is no such pod
 	// Removed is when a pod of this name last went, and RemovalAsked when its deletion had begun.
 	Removed, RemovalAsked time.Time
 	Exits                 []Exit
@@ -54,13 +54,13 @@ type Pod struct {
 // Exit is the end of a run of a container.
 type Exit struct {
 	Container string
-	readiness.Exit
+	kube.Exit
 }
 
 // Node is what has been seen of a Node. The zero value means that none is known.
 type Node struct {
 	Name   string
-	Status readiness.Node
+	Status kube.NodeStatus
 	// Silence runs from the last heartbeat before the handover, for as long as no other is known to have followed.
 	Silence Span
 	// Resumed says that another has followed.

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // keptExits outlasts a crash loop, in which the pod's own status keeps only the last exit.
 const keptExits = 16
 
 // Observe takes a pod's present status, which is zero if there is no such pod.
-func (p *Pod) Observe(now time.Time, status readiness.Pod) {
+func (p *Pod) Observe(now time.Time, status kube.PodStatus) {
 	if old := p.Status; old.UID != "" && old.UID != status.UID {
 		p.Removed, p.RemovalAsked = now, cmp.Or(old.Deleted, now)
 	}
@@ -29,9 +29,9 @@ func (p *Pod) Observe(now time.Time, status readiness.Pod) {
 }
 
 // Observe takes a Node's present status. A cordon that bears no time gets the one at which it was seen to begin.
-func (n *Node) Observe(now time.Time, status readiness.Node) {
+func (n *Node) Observe(now time.Time, status kube.NodeStatus) {
 	if status.Cordoned && status.CordonedAt.IsZero() {
-		if status.CordonedAt = n.Status.CordonedAt; !n.Status.Cordoned && n.Status != (readiness.Node{}) {
+		if status.CordonedAt = n.Status.CordonedAt; !n.Status.Cordoned && n.Status != (kube.NodeStatus{}) {
 			status.CordonedAt = now
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -48,13 +48,13 @@ func replay(observations []lab.Observation) (f Facts) {
 			f.Handover = o.At
 		}
 		if o.Pod != nil {
-			f.Pod.Observe(o.At, readiness.OfPod(o.Pod))
+			f.Pod.Observe(o.At, kube.PodStatusOf(o.Pod))
 		}
 		if o.APIServer != nil {
-			f.APIServer.Observe(o.At, readiness.OfPod(o.APIServer))
+			f.APIServer.Observe(o.At, kube.PodStatusOf(o.APIServer))
 		}
 		if o.Node != nil {
-			f.Node.Observe(o.At, readiness.OfNode(o.Node))
+			f.Node.Observe(o.At, kube.NodeStatusOf(o.Node))
 		}
 		if o.Heartbeat != nil {
 			heartbeat = *o.Heartbeat

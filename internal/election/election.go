@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 // election is one component's history, across all the locks that claim it.
@@ -38,35 +38,24 @@ type election struct {
 func (el *election) activeLock(now time.Time) *entry {
 	var best *entry
 	for _, e := range el.locks {
-		if e.Unreadable == "" && (best == nil || compareLocks(e, best, now) > 0) {
+		if e.Unreadable == "" && (best == nil || compareLocks(e, best, now) < 0) {
 			best = e
 		}
 	}
 	return best
 }
 
-// compareLocks prefers a live Lease, then any live lock, then the one renewed last.
+// compareLocks puts a live Lease first, then any live lock, then the one renewed last.
 func compareLocks(a, b *entry, now time.Time) int {
 	aState, _ := a.state(now)
 	bState, _ := b.state(now)
-	recency := a.renewed().Compare(b.renewed())
+	recency := b.renewed().Compare(a.renewed())
 	// Two live locks must not take turns, and an annotation holds only whole seconds of a multilock's time.
 	if aState == Live || a.Renewed.Unix() == b.Renewed.Unix() {
 		recency = 0
 	}
-	return cmp.Or(prefer(aState == Live, bState == Live), recency,
-		prefer(a.Kind == KindLease, b.Kind == KindLease), a.Key.Compare(b.Key), cmp.Compare(a.Kind, b.Kind))
-}
-
-func prefer(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	default:
-		return -1
-	}
+	return cmp.Or(order.TrueFirst(aState == Live, bState == Live), recency,
+		order.TrueFirst(a.Kind == KindLease, b.Kind == KindLease), b.Key.Compare(a.Key), cmp.Compare(b.Kind, a.Kind))
 }
 
 // adopt takes a lock as it is, for a record that starts no term: one seen at the start, or brought back by a restore.
@@ -78,7 +67,7 @@ func (el *election) adopt(now time.Time, e *entry) {
 	el.lastActive, el.term = e, Term{ID: termID(e.Lock, Record{}), Record: e.lastHeld, Released: e.Identity == ""}
 	el.gapFrom = time.Time{}
 	if !e.unverified && !e.Renewed.IsZero() {
-		el.gapFrom = times.Earlier(e.Renewed, now)
+		el.gapFrom = order.Earlier(e.Renewed, now)
 	}
 	if !el.term.Released {
 		el.term.LastRenewal = el.gapFrom
@@ -126,7 +115,7 @@ func (el *election) follow(now time.Time, e *entry, increase int64, seenLive boo
 	}
 	el.term.Record, el.gapFrom = e.Record, written
 	if el.term.LastRenewal = now.Add(-delay); !seenLive && delay == 0 {
-		el.term.LastRenewal = times.Earlier(e.changed, now)
+		el.term.LastRenewal = order.Earlier(e.changed, now)
 	}
 	el.endGap(now, e.watch, seenLive && increase == 1)
 	if increase == 0 {
@@ -190,7 +179,7 @@ func (el *election) watchedSinceMark(now time.Time) time.Duration {
 	if !el.watch.health.Up(el.mark) {
 		return 0
 	}
-	return times.Earlier(now, el.watch.health.ValidUntil).Sub(el.mark)
+	return order.Earlier(now, el.watch.health.ValidUntil).Sub(el.mark)
 }
 
 // accrueGap must run before the watch's health changes.

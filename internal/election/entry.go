@@ -3,7 +3,7 @@ package election
 import (
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 // State is the answer to "does anybody lead?".
@@ -75,7 +75,7 @@ func (e *entry) canExpire() bool {
 }
 
 // confirmed is the start of the last read that showed the record to be as it is here.
-func (e *entry) confirmed() time.Time { return times.Later(e.reread, e.watch.health.LastFullList) }
+func (e *entry) confirmed() time.Time { return order.Later(e.reread, e.watch.health.LastFullList) }
 
 // due is when client-go's candidates would take the lock.
 func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
@@ -83,7 +83,7 @@ func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
 // deadline is when an unchanged record proves expiry. Trouble that kept this
 // process from reading kept the holder from writing too, so it moves the deadline.
 func (e *entry) deadline() time.Time {
-	return times.Later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
+	return order.Later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
 }
 
 // state also gives the reason, unless the lock is simply live.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 // CheckPolicy says how the watch of a query must be checked.
@@ -77,7 +77,7 @@ func (m *Machine) isPermanent(el *election) bool {
 
 // goneDeadline is when a list that lacks the election's lock proves that nobody will make it again.
 func (m *Machine) goneDeadline(el *election) time.Time {
-	return times.Later(el.goneUntil, m.leaseWatch(el.key).health.Recovered.Add(grace))
+	return order.Later(el.goneUntil, m.leaseWatch(el.key).health.Recovered.Add(grace))
 }
 
 // soonest is the earlier of two times, of which the first may be unset.
@@ -85,5 +85,5 @@ func soonest(a, b time.Time) time.Time {
 	if a.IsZero() {
 		return b
 	}
-	return times.Earlier(a, b)
+	return order.Earlier(a, b)
 }

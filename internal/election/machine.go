@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 const (
@@ -107,7 +107,7 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 	for _, change := range u.Reread {
 		m.put(now, w, change, before)
 		if e := w.entries[change.Key]; e != nil {
-			e.reread = times.Later(e.reread, u.RereadAt)
+			e.reread = order.Later(e.reread, u.RereadAt)
 		}
 	}
 	if checked {
@@ -125,7 +125,7 @@ func (m *Machine) updateHealth(now time.Time, w *watchState, health kube.Health)
 	if w != m.watches[systemLeases] {
 		return
 	}
-	m.blind, m.blindFrom = m.blindAt(now), times.Later(now, health.ValidUntil)
+	m.blind, m.blindFrom = m.blindAt(now), order.Later(now, health.ValidUntil)
 	if m.firstList.IsZero() && health.Synced() {
 		m.firstList = now
 		for _, component := range []string{scheduler, controllerManager} {
@@ -199,7 +199,7 @@ func (m *Machine) openGap(now time.Time, el *election) {
 // starting reports whether a watch that has yet to answer could still show a live lock.
 func (m *Machine) starting(now time.Time) bool {
 	for _, w := range m.watches {
-		if !w.health.SyncedOrForbidden() && now.Before(times.Later(w.added, m.firstList).Add(startWait)) {
+		if !w.health.SyncedOrForbidden() && now.Before(order.Later(w.added, m.firstList).Add(startWait)) {
 			return true
 		}
 	}

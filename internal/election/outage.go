@@ -8,7 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 const (
@@ -41,7 +41,7 @@ func (o *outages) update(now time.Time, before, after kube.Health, changed bool)
 		o.list = slices.Clone(o.list)
 		o.list[len(o.list)-1].To = now
 	case checked && before.Synced() && now.Sub(after.LastCheck) > stalledRead:
-		o.add(Outage{From: times.Earlier(o.lastHeard, after.LastCheck), To: now}) // it may have begun before the check did
+		o.add(Outage{From: order.Earlier(o.lastHeard, after.LastCheck), To: now}) // it may have begun before the check did
 	}
 	if checked || changed {
 		o.lastHeard = now

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 // startWait is how long a watch that has not answered can hold back a state of Vacant.
@@ -73,7 +74,7 @@ func (m *Machine) Snapshot(now time.Time, participation func(component string) P
 		}
 	}
 	slices.SortFunc(snapshot.Elections, func(a, b Election) int {
-		return cmp.Or(prefer(IsCore(b.Component), IsCore(a.Component)), cmp.Compare(a.Component, b.Component))
+		return cmp.Or(order.TrueFirst(IsCore(a.Component), IsCore(b.Component)), cmp.Compare(a.Component, b.Component))
 	})
 	slices.SortFunc(snapshot.Unreadable, func(a, b Lock) int { return cmp.Or(a.Key.Compare(b.Key), cmp.Compare(a.Kind, b.Kind)) })
 	return snapshot

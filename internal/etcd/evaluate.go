@@ -5,17 +5,18 @@ import (
 	"net"
 	"slices"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
 // observation is all that is known of one target.
 type observation struct {
 	instance, node string
-	readiness      readiness.State // of its pod and Node together
-	report         *Report         // nil unless it answered when last asked
-	silent         bool            // it was asked, and did not answer
-	justLost       bool            // asking began to fail so lately that what its peers heard may be from before
+	readiness      kube.Readiness // of its pod and Node together
+	report         *Report        // nil unless it answered when last asked
+	silent         bool           // it was asked, and did not answer
+	justLost       bool           // asking began to fail so lately that what its peers heard may be from before
 
 	// These outlast an answer.
 	id             string
@@ -73,7 +74,7 @@ func evaluate(listed, former []observation) (Cluster, *Report) {
 // distinct keeps one target of each member, which may also be listed under another name or behind a load balancer.
 func distinct(listed []observation) (kept []observation) {
 	preferred := slices.SortedStableFunc(slices.Values(listed), func(a, b observation) int {
-		return cmp.Or(falseFirst(a.report == nil, b.report == nil), falseFirst(a.node == "", b.node == ""))
+		return cmp.Or(order.TrueFirst(a.report != nil, b.report != nil), order.TrueFirst(a.node != "", b.node != ""))
 	})
 	for _, o := range preferred {
 		if o.id == "" || !slices.ContainsFunc(kept, func(k observation) bool { return k.id == o.id }) {
@@ -107,7 +108,7 @@ func (m membership) match(listed, former []observation) (matches []match) {
 		}
 	}
 	// A target whose old ID is gone was removed, and may have been added again.
-	seemsDown := func(t match) bool { return t.readiness == readiness.NotReady || (t.answeredBefore && t.silent) }
+	seemsDown := func(t match) bool { return t.readiness == kube.NotReady || (t.answeredBefore && t.silent) }
 	pair(func(t match, p Peer) bool { return p.Instance == t.instance }, false)
 	pair(func(t match, p Peer) bool { return seemsDown(t) && p.contact == lost }, false)
 	pair(func(t match, p Peer) bool { return seemsDown(t) && p.contact == unknown }, false)
@@ -166,7 +167,7 @@ func (m membership) role(t match) Role {
 	}
 	peersLostIt := t.peer != nil && t.peer.contact == lost
 	switch {
-	case t.readiness == readiness.NotReady:
+	case t.readiness == kube.NotReady:
 		return Down
 	case t.uncertain:
 		return Unchecked
@@ -177,7 +178,7 @@ func (m membership) role(t match) Role {
 	case peersLostIt && (m.hasLeader || t.silent || t.unlisted):
 		return Down
 	// Readiness comes late, so it does not outweigh a member that fell silent, or one that etcd does not know.
-	case t.readiness == readiness.Ready && (!t.silent || !t.answeredBefore) && (t.peer != nil || !m.answered):
+	case t.readiness == kube.Ready && (!t.silent || !t.answeredBefore) && (t.peer != nil || !m.answered):
 		return Follower
 	default:
 		return Unchecked

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // observe reads a line such as "a leads peers=b,-c". The first word names the Node, and is the member's ID if that is known.
@@ -50,9 +50,9 @@ func observe(t *testing.T, line string) observation {
 		case "just-lost":
 			o.justLost = true
 		case "ready":
-			o.readiness = readiness.Ready
+			o.readiness = kube.Ready
 		case "unready":
-			o.readiness = readiness.NotReady
+			o.readiness = kube.NotReady
 		case "no-node":
 			o.node = ""
 		default:

@@ -76,14 +76,3 @@ func orElse[T any](preferred, fallback []T) []T {
 	}
 	return fallback
 }
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	default:
-		return 1
-	}
-}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // Target is a member that discovery lists.
@@ -15,7 +15,7 @@ type Target struct {
 	Component, Job, Instance, Node string
 	Endpoint                       Endpoint
 	// Readiness is that of its pod and Node together.
-	Readiness readiness.State
+	Readiness kube.Readiness
 	// Unreachable says that discovery's probe of it fails, or its relay's.
 	Unreachable bool
 }

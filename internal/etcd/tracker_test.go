@@ -6,13 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 var (
 	twoTargets = []Target{
-		{Component: "etcd", Instance: "a:2379", Node: "a", Readiness: readiness.Ready},
-		{Component: "etcd", Instance: "b:2379", Node: "b", Readiness: readiness.Ready},
+		{Component: "etcd", Instance: "a:2379", Node: "a", Readiness: kube.Ready},
+		{Component: "etcd", Instance: "b:2379", Node: "b", Readiness: kube.Ready},
 	}
 	start = time.Unix(1000, 0)
 )

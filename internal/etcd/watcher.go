@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // askInterval lets a change show within 15 s, even one that takes two rounds to see and makes each time out.
@@ -79,7 +79,7 @@ func (w *Watcher) Clusters(readinessUpToDate bool) (clusters []Cluster) {
 		targets := slices.Clone(w.targets[name])
 		for i := range targets {
 			if !readinessUpToDate {
-				targets[i].Readiness = readiness.Unreported
+				targets[i].Readiness = kube.Unreported
 			}
 		}
 		c, _ := cmp.Or(w.trackers[name], &tracker{}).evaluate(targets)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -88,7 +88,7 @@ func TestThreeMembersThroughFaults(t *testing.T) {
 	w.await("etcd", 3, 0, roles{paused: Down})
 	unaskable := slices.Clone(targets)
 	for i := range unaskable {
-		if unaskable[i].Readiness = readiness.Ready; unaskable[i].Instance == paused.Addr {
+		if unaskable[i].Readiness = kube.Ready; unaskable[i].Instance == paused.Addr {
 			unaskable[i].Endpoint = Endpoint{}
 		}
 	}

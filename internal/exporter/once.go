@@ -9,7 +9,6 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -50,7 +49,7 @@ func (l *Local) Report(ctx context.Context, matters func(view.Election) bool) st
 	for {
 		settled, v := l.exporter.Settled(), l.exporter.view()
 		if ctx.Err() != nil || time.Since(l.began) >= waitFor(v, settled, matters) {
-			return status.NewReport(v, scrapeconfig.ServiceIn(InstallNamespace))
+			return status.NewReport(v, status.ServiceIn(InstallNamespace))
 		}
 		time.Sleep(pollEvery)
 	}

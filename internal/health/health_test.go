@@ -7,7 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -17,7 +17,7 @@ func kubeadm() view.View {
 	onLoopback := func(name, job string) targets.Target {
 		return targets.Target{
 			Component: name, Job: job, Instance: "192.0.2.11:1", Problem: "loopback",
-			PodStatus: readiness.Pod{State: readiness.Ready}, NodeStatus: readiness.Node{State: readiness.Ready},
+			PodStatus: kube.PodStatus{State: kube.Ready}, NodeStatus: kube.NodeStatus{State: kube.Ready},
 		}
 	}
 	return view.View{
@@ -31,10 +31,10 @@ func kubeadm() view.View {
 func TestTargetsAndHealth(t *testing.T) {
 	const scheduler, member = 0, 1
 	type T = targets.Target
-	notReady := func(c readiness.Container) readiness.Pod {
-		return readiness.Pod{State: readiness.NotReady, Containers: []readiness.Container{c}}
+	notReady := func(c kube.Container) kube.PodStatus {
+		return kube.PodStatus{State: kube.NotReady, Containers: []kube.Container{c}}
 	}
-	oom := []readiness.Exit{{Code: 137, Reason: "OOMKilled"}}
+	oom := []kube.Exit{{Code: 137, Reason: "OOMKilled"}}
 	for name, c := range map[string]struct {
 		target int
 		change func(*view.View, *T)
@@ -43,18 +43,18 @@ func TestTargetsAndHealth(t *testing.T) {
 		health Health
 	}{
 		"ready on loopback":    {scheduler, func(*view.View, *T) {}, OK, "are ready", Healthy},
-		"no pod and no probe":  {scheduler, func(_ *view.View, t *T) { t.PodStatus = readiness.Pod{} }, Unchecked, "not been asked", Healthy},
-		"no pod, but answers":  {scheduler, func(_ *view.View, t *T) { t.PodStatus, t.Answers = readiness.Pod{}, true }, OK, "answers", Healthy},
-		"Node never reported":  {scheduler, func(_ *view.View, t *T) { t.NodeStatus = readiness.Node{} }, Unchecked, "", Healthy},
-		"Node not ready":       {scheduler, func(_ *view.View, t *T) { t.NodeStatus.State, t.Answers = readiness.NotReady, true }, Failing, "Node is not ready", Unhealthy},
+		"no pod and no probe":  {scheduler, func(_ *view.View, t *T) { t.PodStatus = kube.PodStatus{} }, Unchecked, "not been asked", Healthy},
+		"no pod, but answers":  {scheduler, func(_ *view.View, t *T) { t.PodStatus, t.Answers = kube.PodStatus{}, true }, OK, "answers", Healthy},
+		"Node never reported":  {scheduler, func(_ *view.View, t *T) { t.NodeStatus = kube.NodeStatus{} }, Unchecked, "", Healthy},
+		"Node not ready":       {scheduler, func(_ *view.View, t *T) { t.NodeStatus.State, t.Answers = kube.NotReady, true }, Failing, "Node is not ready", Unhealthy},
 		"Node before firewall": {scheduler, func(_ *view.View, t *T) { t.NodeStatus.Silent, t.Problem = true, "unreachable" }, Failing, "Node is down", Unhealthy},
 		"probe before pod":     {scheduler, func(_ *view.View, t *T) { t.Problem = "unreachable" }, Failing, NoAnswer, Unhealthy},
 		"missing":              {scheduler, func(_ *view.View, t *T) { t.Problem = "missing" }, Failing, "missing", Unhealthy},
 		"crash loop": {scheduler, func(_ *view.View, t *T) {
-			t.PodStatus, t.Problem = notReady(readiness.Container{Waiting: "CrashLoopBackOff", Exits: oom}), "unreachable"
+			t.PodStatus, t.Problem = notReady(kube.Container{Waiting: "CrashLoopBackOff", Exits: oom}), "unreachable"
 		}, Failing, "(CrashLoopBackOff after OOMKilled, exit code 137)", Unhealthy},
 		"an old exit is no cause": {scheduler, func(_ *view.View, t *T) {
-			t.PodStatus = notReady(readiness.Container{RunningSince: time.Unix(1, 0), Exits: oom})
+			t.PodStatus = notReady(kube.Container{RunningSince: time.Unix(1, 0), Exits: oom})
 		}, Failing, "not ready.", Unhealthy},
 		"a failing relay is not the control plane": {scheduler, func(_ *view.View, t *T) { t.Component, t.Problem = "relay", "unreachable" }, Failing, "", Healthy},
 		"readiness goes stale with the API":        {scheduler, func(v *view.View, _ *T) { v.Sources[0].Up = false }, Unchecked, "API server", Unknown},
@@ -62,7 +62,7 @@ func TestTargetsAndHealth(t *testing.T) {
 		"member without a leader":                  {member, func(v *view.View, t *T) { v.Etcd[0].Members[0].Role, t.Answers = etcd.Isolated, true }, Failing, "no leader", Unhealthy},
 		"member down in a ready pod":               {member, func(v *view.View, _ *T) { v.Etcd[0].Members[0].Role = etcd.Down }, Failing, "", Unhealthy},
 		"an open client port is no check": {member, func(v *view.View, t *T) {
-			v.Etcd[0].Members[0].Role, t.PodStatus, t.Answers = etcd.Unchecked, readiness.Pod{}, true
+			v.Etcd[0].Members[0].Role, t.PodStatus, t.Answers = etcd.Unchecked, kube.PodStatus{}, true
 		}, Unchecked, "", Healthy},
 		"a voter without a target is down": {member, func(v *view.View, _ *T) {
 			v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: "192.0.2.12:1", Role: etcd.Down})

@@ -6,7 +6,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -49,13 +49,13 @@ func OfTarget(v view.View, t targets.Target) Check {
 	switch {
 	case t.NodeStatus.Silent:
 		return Check{Failing, Node, "its Node is down, or cut off from the API server"}
-	case t.NodeStatus.State == readiness.NotReady:
+	case t.NodeStatus.State == kube.NotReady:
 		return Check{Failing, Node, "its Node is not ready"}
 	case t.Problem == component.ProblemMissing:
 		return Check{Failing, Probe, "its pod is missing"}
 	case member.Role == etcd.Isolated:
 		return Check{Failing, Etcd, "it answers, but has no leader"}
-	case t.PodStatus.State == readiness.NotReady:
+	case t.PodStatus.State == kube.NotReady:
 		return Check{Failing, Pod, whyNotReady(t.PodStatus)}
 	case t.Problem == component.ProblemUnreachable:
 		return Check{Failing, Probe, NoAnswer}
@@ -69,9 +69,9 @@ func OfTarget(v view.View, t targets.Target) Check {
 		return Check{OK, Probe, "it answers"}
 	case !v.Discovery.Synced || blind(v):
 		return Check{Unchecked, Nobody, "the API server cannot be read"}
-	case t.PodStatus.State == readiness.Ready && t.NodeStatus.State == readiness.Ready:
+	case t.PodStatus.State == kube.Ready && t.NodeStatus.State == kube.Ready:
 		return Check{OK, Pod, "its pod and its Node are ready"}
-	case t.Component == component.Kubelet && t.NodeStatus.State == readiness.Ready:
+	case t.Component == component.Kubelet && t.NodeStatus.State == kube.Ready:
 		return Check{OK, Node, "its Node is ready"}
 	default:
 		return Check{Unchecked, Nobody, "it has not been asked, and no ready pod on a ready Node speaks for it"}
@@ -89,7 +89,7 @@ func MemberOf(v view.View, t targets.Target) (etcd.Member, bool) {
 }
 
 // whyNotReady takes an exit only from a container that does not run: that of a running one may be days old.
-func whyNotReady(pod readiness.Pod) string {
+func whyNotReady(pod kube.PodStatus) string {
 	const notReady = "its pod is not ready"
 	for _, c := range pod.Containers {
 		switch {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 const (
@@ -69,34 +69,34 @@ func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
 	}
 	next := c.due()
 	if c.policy.Fast {
-		next = times.Earlier(next, now.Add(fastInterval/2)) // a new lock may expire before the next check
+		next = order.Earlier(next, now.Add(fastInterval/2)) // a new lock may expire before the next check
 	}
 	for _, k := range c.waiting {
 		if !now.Before(k.deadline) {
 			return 0, errDiverged
 		}
-		next = times.Earlier(next, k.deadline)
+		next = order.Earlier(next, k.deadline)
 	}
 	return next.Sub(now), nil
 }
 
 // due is when the next check should start.
 func (c *checker[O, T]) due() time.Time {
-	last := times.Later(c.lastStart, c.health.LastCheck)
+	last := order.Later(c.lastStart, c.health.LastCheck)
 	switch {
 	case !c.policy.Fast && c.busy():
 		return time.Now().Add(slowTimeout) // its result comes first
 	case !c.retryAt.IsZero():
 		return c.retryAt
 	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
-		return times.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
+		return order.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
 	}
 	due := last.Add(fastInterval)
 	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {
-		due = times.Earlier(due, times.Later(at, last.Add(rereadSpacing)))
+		due = order.Earlier(due, order.Later(at, last.Add(rereadSpacing)))
 	}
 	if at := c.listWantedAt(); !at.IsZero() && !c.listing && c.query.Name == "" {
-		due = times.Earlier(due, times.Later(at, c.nextList))
+		due = order.Earlier(due, order.Later(at, c.nextList))
 	}
 	return due
 }
@@ -192,7 +192,7 @@ func (c *checker[O, T]) pass(k *check[T]) {
 		c.logged = false
 	}
 	if k.list || c.query.Name != "" {
-		c.health.LastFullList = times.Later(c.health.LastFullList, k.started)
+		c.health.LastFullList = order.Later(c.health.LastFullList, k.started)
 	}
 	u := Update[T]{RereadAt: k.started}
 	for _, object := range k.objects {

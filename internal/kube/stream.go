@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 var errStreamEnded = errors.New("the watch ended")
@@ -65,7 +65,7 @@ func (w *watcher[O, T]) follow(ctx context.Context) error {
 				return err
 			}
 		case <-c.recovery:
-			c.retryAt, c.recovery = times.Earlier(c.retryAt, time.Now().Add(rand.N(wakeSpread))), nil
+			c.retryAt, c.recovery = order.Earlier(c.retryAt, time.Now().Add(rand.N(wakeSpread))), nil
 		case <-w.policy.Changed:
 		case <-timer.C:
 		}

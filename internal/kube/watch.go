@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/times"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 // Change is the new state of one object.
@@ -154,7 +154,7 @@ func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Up
 		}
 	}
 	w.failing, w.lastRead = false, now
-	w.health = w.health.Succeeded(times.Later(started, w.health.LastCheck), w.interval())
+	w.health = w.health.Succeeded(order.Later(started, w.health.LastCheck), w.interval())
 	w.health.Err = w.pollingErr
 	u.Health = w.health
 	w.sink.Apply(u)

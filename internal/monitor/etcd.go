@@ -11,11 +11,10 @@ import (
 
 	promconfig "github.com/prometheus/common/config"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -74,7 +73,7 @@ func (m *etcdMonitor) asked() bool {
 func etcdEndpoint(t targets.Target) etcd.Endpoint {
 	switch {
 	case t.Route == component.RouteRelay:
-		t.Path = announcement.EtcdPrefix + strings.TrimPrefix(t.Path, announcement.MetricsPrefix)
+		t.Path = protocol.EtcdPrefix + strings.TrimPrefix(t.Path, protocol.MetricsPrefix)
 		return etcd.Endpoint{URL: t.URL(), Relay: true, TLS: t.RelayTLS}
 	case t.Route == component.RouteDirect && t.Auth == component.AuthNone:
 		return etcd.Endpoint{URL: t.URL(), TLS: promconfig.TLSConfig{InsecureSkipVerify: true}} // the exporter has no CA of etcd's, and sends no secret
@@ -84,12 +83,12 @@ func etcdEndpoint(t targets.Target) etcd.Endpoint {
 }
 
 // etcdReadiness is Ready only by a pod, since a ready Node says nothing of a process on it.
-func etcdReadiness(t targets.Target) readiness.State {
-	if t.NodeStatus.State == readiness.NotReady || t.Problem == component.ProblemMissing {
-		return readiness.NotReady
+func etcdReadiness(t targets.Target) kube.Readiness {
+	if t.NodeStatus.State == kube.NotReady || t.Problem == component.ProblemMissing {
+		return kube.NotReady
 	}
-	if t.PodStatus.State == readiness.Ready && t.NodeStatus.State != readiness.Ready {
-		return readiness.Unreported // the pod of a deleted Node keeps its last status
+	if t.PodStatus.State == kube.Ready && t.NodeStatus.State != kube.Ready {
+		return kube.Unreported // the pod of a deleted Node keeps its last status
 	}
 	return t.PodStatus.State
 }

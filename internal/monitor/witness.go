@@ -10,7 +10,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
 )
@@ -44,7 +43,7 @@ func (w *witness) observe(r readings) {
 		f.Pod.Name, f.Node.Name = pod.String(), pod.Node
 		f.Pod.Observe(now, pod.Status)
 	case match.State == workloads.Read:
-		f.Pod.Observe(now, readiness.Pod{})
+		f.Pod.Observe(now, kube.PodStatus{})
 	}
 }
 
@@ -85,14 +84,14 @@ const (
 
 // nodeWatches follows single Nodes and their heartbeats, for the minute or two around a handover.
 type nodeWatches struct {
-	nodes      *kube.WatchSet[*corev1.Node, readiness.Node]
+	nodes      *kube.WatchSet[*corev1.Node, kube.NodeStatus]
 	heartbeats *kube.WatchSet[*coordinationv1.Lease, time.Time]
 	watched    map[string]bool
 }
 
 func newNodeWatches(client *kube.Client, changed func()) *nodeWatches {
 	return &nodeWatches{
-		nodes: kube.NewWatchSet(client, func(n *corev1.Node) (readiness.Node, bool) { return readiness.OfNode(n), true }, 0, changed),
+		nodes: kube.NewWatchSet(client, func(n *corev1.Node) (kube.NodeStatus, bool) { return kube.NodeStatusOf(n), true }, 0, changed),
 		heartbeats: kube.NewWatchSet(client, func(l *coordinationv1.Lease) (time.Time, bool) {
 			if l.Spec.RenewTime == nil {
 				return time.Time{}, false

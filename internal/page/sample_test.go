@@ -9,7 +9,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
@@ -37,7 +37,7 @@ func calm(prefix string) view.View {
 			v.Discovery.Targets = append(v.Discovery.Targets, targets.Target{
 				Component: c.name, Job: c.job, Instance: instance, Node: node, Namespace: "kube-system", Pod: c.name + "-" + node, Evidence: "pod kube-system/" + c.name + "-" + node,
 				Scheme: "https", Address: instance, Path: "/metrics", Route: "direct", Auth: "token",
-				PodStatus: readiness.Pod{State: readiness.Ready}, NodeStatus: readiness.Node{State: readiness.Ready},
+				PodStatus: kube.PodStatus{State: kube.Ready}, NodeStatus: kube.NodeStatus{State: kube.Ready},
 			})
 			if c.name == "etcd" {
 				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: instance, Node: node, Role: etcd.Follower, Votes: true, Answered: true})
@@ -69,7 +69,7 @@ func incident(prefix string) view.View {
 	v, one, two, three := calm(prefix), prefix+"1", prefix+"2", prefix+"3"
 	for i := range v.Discovery.Targets {
 		if t := &v.Discovery.Targets[i]; t.Node == three {
-			t.NodeStatus = readiness.Node{State: readiness.NotReady, Silent: true}
+			t.NodeStatus = kube.NodeStatus{State: kube.NotReady, Silent: true}
 		} else if t.Component == "kube-controller-manager" {
 			t.Route, t.Problem, t.Cause, t.Fix = "none", "loopback", "kube-controller-manager on "+t.Node+" listens only on 127.0.0.1:10257.", "Set the chart's relay.enabled=true."
 		}
@@ -92,7 +92,7 @@ func crowded(v view.View, locks int) view.View {
 		namespace := fmt.Sprintf("team-%04d", i)
 		e := held(namespace+"/operator", fmt.Sprintf("operator-6d4b75cb6d-%05d", i))
 		e.Holder.Namespace, e.Holder.Node = namespace, "worker-7"
-		e.Candidates = []view.Candidate{{Leader: true}, {Ready: readiness.Ready}}
+		e.Candidates = []view.Candidate{{Leader: true}, {Ready: kube.Ready}}
 		if i%60 == 59 {
 			vacate(&e, wanted.Yes)
 		} else if i%10 == 9 {

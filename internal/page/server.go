@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
@@ -57,14 +56,14 @@ func (s *server) servePage(w http.ResponseWriter, r *http.Request) {
 	}
 	shared := s.snapshot()
 	p := newPage(shared, query, s.started)
-	p.ScrapeConfig = scrapeconfig.For(shared.discovery, scrapeconfig.LocationOf(r, s.namespace))
+	p.ScrapeConfig = status.ScrapeConfig(shared.discovery, status.LocationOf(r, s.namespace))
 	p.write(w)
 }
 
 func (s *server) serveJSON(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = status.NewReport(s.current(), scrapeconfig.LocationOf(r, s.namespace)).WriteJSON(w) // it fails only if the client has gone
+	_ = status.NewReport(s.current(), status.LocationOf(r, s.namespace)).WriteJSON(w) // it fails only if the client has gone
 }
 
 func (s *server) snapshot() *snapshot {
@@ -72,7 +71,7 @@ func (s *server) snapshot() *snapshot {
 	defer s.mu.Unlock()
 	if s.shared == nil {
 		v := s.current()
-		report := status.NewReport(v, scrapeconfig.Location{})
+		report := status.NewReport(v, status.Location{})
 		s.shared = &snapshot{report, v.Discovery, status.AdviceOf(report.Problems)}
 		time.AfterFunc(shareFor, func() {
 			s.mu.Lock()

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 // configFile is the relay's --config.file.
@@ -53,7 +53,7 @@ func (u upstreamConfig) Validate() error {
 	switch {
 	case !slices.Contains(components, u.Component):
 		return keyError("component", "component is %q; use one of %s", u.Component, strings.Join(components, ", "))
-	case !announcement.ValidJob(u.Component, u.job()):
+	case !protocol.ValidJob(u.Component, u.job()):
 		return keyError("job", "job is %q; leave it out, or for a further etcd cluster write it as in kube-etcd-events", u.Job)
 	case u.URL == "" && u.MemberList == nil:
 		return errors.New("no url; add one, as in url: http://127.0.0.1:2381/metrics")
@@ -121,7 +121,7 @@ func (h httpURL) parse() *url.URL {
 func (u upstreamConfig) job() string { return cmp.Or(u.Job, component.Job(u.Component)) }
 
 func (u upstreamConfig) service() service {
-	s := service{own: entry{component: u.Component, job: u.job(), instance: string(u.Instance), source: announcement.SourceConfig, local: true}}
+	s := service{own: entry{component: u.Component, job: u.job(), instance: string(u.Instance), source: protocol.SourceConfig, local: true}}
 	if u.URL != "" {
 		s.own.url = u.URL.parse().String()
 		s.own.access = ownAccess(s.own.url, u.Auth, u.TLS)

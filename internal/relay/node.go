@@ -12,9 +12,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -112,7 +112,7 @@ func (h *hostDescription) keepVanished(previous *hostDescription) {
 
 // runsHere is false for an address in --etcd-servers. That may be a load balancer's, so only a member list can vouch for it.
 func runsHere(u targets.Upstream) bool {
-	return (u.Source == announcement.SourcePod || u.Source == announcement.SourceNode) && u.MetricsURL != ""
+	return (u.Source == protocol.SourcePod || u.Source == protocol.SourceNode) && u.MetricsURL != ""
 }
 
 // notSynced is shown to anybody, so it leaves the API server's own words to the log.

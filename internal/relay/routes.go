@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
@@ -26,7 +26,7 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		if r.table.Load().ready(w) {
 			_, _ = fmt.Fprintln(w, "ready")
 		}
-	case path == announcement.ListPath:
+	case path == protocol.ListPath:
 		if t := r.table.Load(); t.ready(w) {
 			r.announce(w, request, t)
 		}
@@ -34,14 +34,14 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		if r.admit(w, request) {
 			r.metrics.ServeHTTP(w, request)
 		}
-	case strings.HasPrefix(path, announcement.MetricsPrefix):
+	case strings.HasPrefix(path, protocol.MetricsPrefix):
 		if r.admit(w, request) {
-			if row, ok := r.table.Load().find(w, strings.TrimPrefix(path, announcement.MetricsPrefix)); ok {
+			if row, ok := r.table.Load().find(w, strings.TrimPrefix(path, protocol.MetricsPrefix)); ok {
 				r.serveScrape(w, request, row.upstream)
 			}
 		}
-	case strings.HasPrefix(path, announcement.EtcdPrefix):
-		r.serveSummary(w, request, strings.TrimPrefix(path, announcement.EtcdPrefix))
+	case strings.HasPrefix(path, protocol.EtcdPrefix):
+		r.serveSummary(w, request, strings.TrimPrefix(path, protocol.EtcdPrefix))
 	default:
 		refuse(w, http.StatusNotFound, "no such route; /sd lists what this relay serves")
 	}

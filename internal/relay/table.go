@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 // entry is one thing that the relay serves.
@@ -69,7 +69,7 @@ func (s service) entries(list memberList, ownHosts []string) (entries []entry) {
 			i = slices.IndexFunc(locations, func(p location) bool { return p.id == list.ownMember })
 		}
 		if i >= 0 {
-			own.source, own.memberID = announcement.SourceMemberList, locations[i].id
+			own.source, own.memberID = protocol.SourceMemberList, locations[i].id
 			locations = slices.Delete(locations, i, i+1)
 		}
 		entries = append(entries, own)
@@ -82,7 +82,7 @@ func (s service) entries(list memberList, ownHosts []string) (entries []entry) {
 		entries = append(entries, entry{
 			component: own.component, job: own.job, instance: p.instance,
 			url: metrics.String(), access: s.memberAccess(p.client.Scheme),
-			source: announcement.SourceMemberList, local: p.local, memberID: p.id,
+			source: protocol.SourceMemberList, local: p.local, memberID: p.id,
 			guessed: p.guessed || s.httpPort != 0, // the HTTP port is often on loopback alone
 		})
 	}

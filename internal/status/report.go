@@ -10,8 +10,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
@@ -149,7 +148,7 @@ type Source struct {
 }
 
 // NewReport explains a view. The scrape config tells Prometheus to find the exporter at the given place.
-func NewReport(v view.View, exporter scrapeconfig.Location) Report {
+func NewReport(v view.View, exporter Location) Report {
 	r := Report{
 		Health: health.Of(v), Time: v.Now.UTC(), Version: version.Version, Cluster: v.Cluster,
 		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed, Probing: v.Probing,
@@ -159,7 +158,7 @@ func NewReport(v view.View, exporter scrapeconfig.Location) Report {
 		Etcd:         convert(v.Etcd, etcdClusterOf),
 		Targets:      convert(v.Discovery.Targets, func(t targets.Target) Target { return targetOf(t, health.OfTarget(v, t)) }),
 		Sources:      convert(v.Sources, sourceOf),
-		ScrapeConfig: scrapeconfig.For(v.Discovery, exporter),
+		ScrapeConfig: ScrapeConfig(v.Discovery, exporter),
 	}
 	r.Summary = r.summary()
 	return r
@@ -199,8 +198,8 @@ func handoverOf(h history.Handover) Handover { return Handover(h) }
 
 func candidateOf(c view.Candidate) Candidate {
 	out := Candidate{Namespace: c.Namespace, Pod: c.Pod, Node: c.Node, Leader: c.Leader}
-	if c.Ready != readiness.Unreported {
-		out.Ready = new(c.Ready == readiness.Ready)
+	if c.Ready != kube.Unreported {
+		out.Ready = new(c.Ready == kube.Ready)
 	}
 	return out
 }

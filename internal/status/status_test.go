@@ -17,8 +17,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/scrapeconfig"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
@@ -58,7 +56,7 @@ func threeNodes() view.View {
 	return v
 }
 
-func reportOf(v view.View) Report { return NewReport(v, scrapeconfig.ServiceIn("a")) }
+func reportOf(v view.View) Report { return NewReport(v, ServiceIn("a")) }
 
 func textOf(t *testing.T, r Report, detail Detail) string {
 	t.Helper()
@@ -116,7 +114,7 @@ func TestProblems(t *testing.T) {
 		}, []string{"1 of 9 targets could not be checked", "quorum could not be checked", "not checked"}},
 		"a dead Node is no firewall": {func(v *view.View) {
 			t := &v.Discovery.Targets[1]
-			t.NodeStatus, t.Problem, t.Fix = readiness.Node{Silent: true}, "unreachable", "firewall"
+			t.NodeStatus, t.Problem, t.Fix = kube.NodeStatus{Silent: true}, "unreachable", "firewall"
 		}, []string{"kube-scheduler on cp2 is failing: its Node is down", "`kubectl describe node cp2`", "!firewall"}},
 		"an unwanted lock": {func(v *view.View) { vacate(&v.Elections[2], wanted.No, "Scaled to zero.") }, []string{"!shop/lock-0", "!WARNING", "!no leader"}},
 		"an unwanted lock among few": {func(v *view.View) {
@@ -165,7 +163,7 @@ func TestRelayThatIsOnIsNotAdvised(t *testing.T) {
 
 func TestSelect(t *testing.T) {
 	v := threeNodes()
-	v.Discovery.Targets[2].NodeStatus.State = readiness.NotReady
+	v.Discovery.Targets[2].NodeStatus.State = kube.NotReady
 	report := reportOf(v)
 	mustSay(t, textOf(t, report.Select("cp2", ""), Full), "unhealthy", "kube-controller-manager  live", "!cp1", "!cp3", "!shop/")
 	mustSay(t, textOf(t, report.Select("cp3", ""), Full), "kube-scheduler on cp3 is failing")

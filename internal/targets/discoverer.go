@@ -15,8 +15,6 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/route"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/source"
 )
 
 const (
@@ -26,15 +24,6 @@ const (
 	idleRefresh = 15 * time.Second
 	// maxHold bounds the wait when one new reader follows another.
 	maxHold = 30 * time.Second
-)
-
-type (
-	// Options are the settings that do not change while a Discoverer runs.
-	Options = source.Options
-	// Note explains something about the whole cluster.
-	Note = source.Note
-	// Target is one instance of a component, and the way to its metrics.
-	Target = route.Target
 )
 
 // Discoverer keeps the list of targets, and serves it as HTTP SD.
@@ -84,7 +73,7 @@ type Hooks struct {
 
 // Run discovers until the context ends.
 func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
-	finder := source.NewFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.wake, d.logger)
+	finder := NewFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.wake, d.logger)
 	var heldSince time.Time
 	for {
 		found, next := finder.Refresh(*d.config.Load()), *d.Snapshot()

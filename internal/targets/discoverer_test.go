@@ -22,7 +22,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 // expectList compares the instances in /sd. Nil means a 503.
@@ -129,20 +128,20 @@ func TestSilentSourceLeavesLaterOnesTheirWait(t *testing.T) {
 
 		// A pod on a Node that is not watched yet starts a reader.
 		api.fail(hang, "nodes")
-		replica := staticPod("kube-controller-manager")
+		replica := mirrorPod("kube-controller-manager")
 		replica.Annotations, replica.Spec.NodeName, replica.Status.PodIP = nil, "w1", "192.0.2.2"
 		api.put(replica)
 		pass(time.Second)
 		expectList(t, d, "", onlyScheduler)
 
 		// Statuses are not held back.
-		crashed := staticPod("kube-scheduler")
+		crashed := mirrorPod("kube-scheduler")
 		crashed.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
 		api.put(crashed)
-		api.put(node(corev1.ConditionUnknown))
+		api.put(controlPlaneNode(corev1.ConditionUnknown))
 		pass(time.Second)
 		s := d.Snapshot()
-		if got := s.Targets[0]; len(s.Targets) != 1 || got.Namespace != "kube-system" || got.PodStatus.State != readiness.NotReady || !got.NodeStatus.Silent || !s.Nodes[0].Status.Silent {
+		if got := s.Targets[0]; len(s.Targets) != 1 || got.Namespace != "kube-system" || got.PodStatus.State != kube.NotReady || !got.NodeStatus.Silent {
 			t.Errorf("got %+v", s)
 		}
 		pass(10 * time.Second)

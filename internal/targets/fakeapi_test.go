@@ -41,12 +41,12 @@ var kinds = map[string]string{"nodes": "Node", "pods": "Pod", "configmaps": "Con
 // newFakeAPI has one control-plane Node, with a scheduler.
 func newFakeAPI() *fakeAPI {
 	a := &fakeAPI{written: make(chan struct{}), faults: map[string]int{}}
-	a.put(node(corev1.ConditionTrue))
-	a.put(staticPod("kube-scheduler"))
+	a.put(controlPlaneNode(corev1.ConditionTrue))
+	a.put(mirrorPod("kube-scheduler"))
 	return a
 }
 
-func node(ready corev1.ConditionStatus) *corev1.Node {
+func controlPlaneNode(ready corev1.ConditionStatus) *corev1.Node {
 	return &corev1.Node{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Node"},
 		ObjectMeta: metav1.ObjectMeta{Name: "cp1", Labels: map[string]string{"node-role.kubernetes.io/control-plane": ""}},
@@ -57,7 +57,7 @@ func node(ready corev1.ConditionStatus) *corev1.Node {
 	}
 }
 
-func staticPod(name string) *corev1.Pod {
+func mirrorPod(name string) *corev1.Pod {
 	return &corev1.Pod{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
 		ObjectMeta: metav1.ObjectMeta{

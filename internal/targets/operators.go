@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/route"
 )
 
 // Operator is an expected lock, and the pods that could hold it.
@@ -24,7 +23,7 @@ type OperatorPod struct {
 	IPs                   []string
 	Port                  int    // 0 if it declares none
 	Scheme, Path          string // empty for http and /metrics
-	Status                readiness.Pod
+	Status                kube.PodStatus
 }
 
 // SetOperators replaces the operators that /sd lists when asked for by name. The caller must not change them afterwards.
@@ -48,16 +47,16 @@ func (d *Discoverer) operatorTargets(operator Operator, snapshot *Snapshot) (lis
 		address := instance.String()
 		t := Target{
 			Component: operator.Component, Job: operator.Component, Instance: address, Node: p.Node, Pod: p.Name, Namespace: p.Namespace,
-			Scheme: cmp.Or(p.Scheme, netaddr.HTTP), Address: address, Path: cmp.Or(p.Path, route.MetricsPath),
+			Scheme: cmp.Or(p.Scheme, netaddr.HTTP), Address: address, Path: cmp.Or(p.Path, MetricsPath),
 			// Never a token, which the pod's owner could use against the control plane.
 			Route: component.RouteDirect, Auth: component.AuthNone,
-			Source: route.SourceCandidate, Distribution: snapshot.Distribution,
+			Source: SourceCandidate, Distribution: snapshot.Distribution,
 		}
 		if t.ValidateURL() == nil && !listed[t.Pod] && !listed[t.Instance] && !p.Status.Finished && !excluded.Match(t.Component, t.Job, instance, t.Node) {
 			listed[t.Instance] = true
 			list = append(list, t)
 		}
 	}
-	slices.SortFunc(list, route.Compare)
+	slices.SortFunc(list, Compare)
 	return list
 }

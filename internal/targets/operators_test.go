@@ -10,7 +10,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 func TestOperatorsAreListedOnlyByName(t *testing.T) {
@@ -18,7 +18,7 @@ func TestOperatorsAreListedOnlyByName(t *testing.T) {
 		options := Options{File: t.TempDir() + "/saved.json"}
 		d, _ := newFakeAPI().start(t, options, config.Exporter{})
 		pod := func(ip string, port int) OperatorPod {
-			return OperatorPod{Namespace: "shop", Name: "pod-" + ip, IPs: []string{ip}, Port: port, Scheme: "https", Status: readiness.Pod{State: readiness.NotReady}}
+			return OperatorPod{Namespace: "shop", Name: "pod-" + ip, IPs: []string{ip}, Port: port, Scheme: "https", Status: kube.PodStatus{State: kube.NotReady}}
 		}
 		one := []OperatorPod{pod("198.51.100.9", 1)}
 		d.SetOperators([]Operator{

@@ -16,8 +16,6 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/atomicfile"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/route"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/source"
 )
 
 const (
@@ -117,14 +115,14 @@ func parseSaved(data []byte) ([]Target, error) {
 		if group == nil {
 			return nil, fmt.Errorf("entry %d is null", i+1)
 		}
-		t := route.FromGroup(group)
+		t := FromGroup(group)
 		if err := t.Validate(); err != nil {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
 		}
 		t.Evidence = "the saved list"
 		targets = append(targets, t)
 	}
-	slices.SortFunc(targets, route.Compare)
+	slices.SortFunc(targets, Compare)
 	return slices.CompactFunc(targets, func(a, b Target) bool { return a.Key() == b.Key() }), nil
 }
 
@@ -160,10 +158,10 @@ func (f *savedList) write(content []byte) error {
 	return nil
 }
 
-func (f *savedList) readers() []source.Reader {
+func (f *savedList) readers() []Reader {
 	health := f.health
 	if !health.Synced() && health.Err == nil {
 		return nil
 	}
-	return []source.Reader{{Name: "sd-file", Health: func() kube.Health { return health }}}
+	return []Reader{{Name: "sd-file", Health: func() kube.Health { return health }}}
 }

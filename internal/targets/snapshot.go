@@ -6,14 +6,11 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/source"
 )
 
 // Snapshot is the result of discovery at one moment.
 type Snapshot struct {
 	Targets []Target // of every component, in a stable order
-	Nodes   []Node   // those with a control-plane or etcd role, by name
 	Notes   []Note
 
 	Synced bool // Targets came from the cluster
@@ -23,32 +20,19 @@ type Snapshot struct {
 	Managed      bool   // a cloud runs the control plane
 
 	refusal error // why there is no list, if pods or Nodes are forbidden
-	readers []source.Reader
+	readers []Reader
 }
 
-// Node is a Node of the control plane.
-type Node struct {
-	Name   string
-	Status readiness.Node
-}
-
-func snapshotOf(found source.Result) Snapshot {
+func snapshotOf(found Result) Snapshot {
 	return Snapshot{
-		Targets: found.Targets, Nodes: nodesOf(found), Notes: found.Notes, Synced: true,
+		Targets: found.Targets, Notes: found.Notes, Synced: true,
 		Distribution: found.Distribution.Name, Managed: found.Distribution.Managed(),
 	}
 }
 
-func nodesOf(found source.Result) (nodes []Node) {
-	for _, n := range found.Nodes {
-		nodes = append(nodes, Node{n.Name, n.Status})
-	}
-	return nodes
-}
-
 // setStatus copies what the cluster now says of pods and Nodes onto a list that is otherwise held back.
-func (s *Snapshot) setStatus(found source.Result) {
-	s.Nodes, s.Targets = nodesOf(found), slices.Clone(s.Targets)
+func (s *Snapshot) setStatus(found Result) {
+	s.Targets = slices.Clone(s.Targets)
 	for i := range s.Targets {
 		found.SetStatus(&s.Targets[i])
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
@@ -59,7 +58,7 @@ type Holder struct{ Name, Namespace, Pod, Node, Instance string }
 // Candidate is a pod that could lead.
 type Candidate struct {
 	Namespace, Pod, Node string
-	Ready                readiness.State
+	Ready                kube.Readiness
 	Leader               bool
 }
 

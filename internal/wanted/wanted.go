@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // Answer is whether a lock should have a leader.
@@ -37,7 +37,7 @@ type Lock struct {
 	// Acquired and Renewed are from the last holder's record, or zero.
 	Acquired, Renewed time.Time
 	// Pod is the last holder's. It is zero if there is none.
-	Pod      readiness.Pod
+	Pod      kube.PodStatus
 	Workload *Workload // nil if none is known
 }
 
@@ -85,7 +85,7 @@ func Decide(l Lock) Decision {
 		return Decision{Yes, fmt.Sprintf("%s has 0 of %d replicas ready.", w.Name, w.Replicas)}
 	case l.State == Released && !wellKnown:
 		return Decision{No, "It was released, as a mutex is when its work is done."}
-	case l.State == RanOut && !l.Acquired.IsZero() && l.Renewed.Sub(l.Acquired) < shortTerm && l.Pod.State == readiness.Ready:
+	case l.State == RanOut && !l.Acquired.IsZero() && l.Renewed.Sub(l.Acquired) < shortTerm && l.Pod.State == kube.Ready:
 		return Decision{No, "It was held for under 5 minutes by a pod that is still ready, as a lock for start-up is."}
 	case l.State == RanOut && ranSince(l.Pod, l.Renewed):
 		return Decision{Yes, "The container that last renewed it still runs, so that controller has hung."}
@@ -99,9 +99,9 @@ func Decide(l Lock) Decision {
 }
 
 // ranSince reports whether all of a pod's containers have run since a time. Nothing tells which of them held the lock.
-func ranSince(pod readiness.Pod, since time.Time) bool {
-	containers := slices.DeleteFunc(slices.Clone(pod.Containers), func(c readiness.Container) bool { return c.Init })
-	return len(containers) > 0 && !slices.ContainsFunc(containers, func(c readiness.Container) bool {
+func ranSince(pod kube.PodStatus, since time.Time) bool {
+	containers := slices.DeleteFunc(slices.Clone(pod.Containers), func(c kube.Container) bool { return c.Init })
+	return len(containers) > 0 && !slices.ContainsFunc(containers, func(c kube.Container) bool {
 		return c.RunningSince.IsZero() || c.RunningSince.After(since)
 	})
 }

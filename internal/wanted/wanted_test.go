@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 func TestFirstRuleThatFitsDecides(t *testing.T) {
 	renewed := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 	short, long := renewed.Add(-time.Minute), renewed.Add(-time.Hour)
-	pod := func(state readiness.State, since ...time.Time) readiness.Pod {
-		p := readiness.Pod{UID: "1", State: state, Containers: []readiness.Container{{Init: true}}}
+	pod := func(state kube.Readiness, since ...time.Time) kube.PodStatus {
+		p := kube.PodStatus{UID: "1", State: state, Containers: []kube.Container{{Init: true}}}
 		for _, started := range since {
-			p.Containers = append(p.Containers, readiness.Container{RunningSince: started})
+			p.Containers = append(p.Containers, kube.Container{RunningSince: started})
 		}
 		return p
 	}
@@ -38,11 +38,11 @@ func TestFirstRuleThatFitsDecides(t *testing.T) {
 		{Lock{State: Released, Workload: &Workload{Replicas: 2}}, Yes, "0 of 2"},
 		{Lock{State: Released, Workload: ready}, No, "mutex"},
 		{Lock{State: Released}, No, "mutex"},
-		{Lock{State: RanOut, Acquired: short, Pod: pod(readiness.Ready, long), Workload: ready}, No, "5 minutes"},
-		{Lock{State: RanOut, Acquired: short, Pod: pod(readiness.NotReady, long), Workload: ready}, Yes, "hung"},
-		{Lock{State: RanOut, Pod: pod(readiness.Ready, long), Workload: ready}, Yes, "hung"},
-		{Lock{State: RanOut, Acquired: long, Pod: pod(readiness.Ready, long), Workload: busy}, Yes, "hung"},
-		{Lock{State: RanOut, Acquired: long, Pod: pod(readiness.Ready, long, renewed.Add(time.Second)), Workload: busy}, No, "a/new"},
+		{Lock{State: RanOut, Acquired: short, Pod: pod(kube.Ready, long), Workload: ready}, No, "5 minutes"},
+		{Lock{State: RanOut, Acquired: short, Pod: pod(kube.NotReady, long), Workload: ready}, Yes, "hung"},
+		{Lock{State: RanOut, Pod: pod(kube.Ready, long), Workload: ready}, Yes, "hung"},
+		{Lock{State: RanOut, Acquired: long, Pod: pod(kube.Ready, long), Workload: busy}, Yes, "hung"},
+		{Lock{State: RanOut, Acquired: long, Pod: pod(kube.Ready, long, renewed.Add(time.Second)), Workload: busy}, No, "a/new"},
 		{Lock{State: RanOut, Acquired: short, Workload: ready}, Unknown, "do not show"},
 		{Lock{State: RanOut, Acquired: short}, Unknown, "no known pod"},
 	} {

@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
@@ -19,7 +18,7 @@ type Pod struct {
 	Node    string
 	IPs     []string
 	Metrics Metrics
-	Status  readiness.Pod
+	Status  kube.PodStatus
 
 	owner      owner  // zero if it has no controller
 	replicaSet string // through which a Deployment owns it
@@ -40,7 +39,7 @@ type owner struct {
 var controllers = map[string]kube.Resource{"StatefulSet": kube.StatefulSets, "DaemonSet": kube.DaemonSets, "Job": kube.Jobs}
 
 func reducePod(p *corev1.Pod) (Pod, bool) {
-	pod := Pod{Key: kube.Key{Namespace: p.Namespace, Name: p.Name}, Node: p.Spec.NodeName, Metrics: metricsOf(p), Status: readiness.OfPod(p)}
+	pod := Pod{Key: kube.Key{Namespace: p.Namespace, Name: p.Name}, Node: p.Spec.NodeName, Metrics: metricsOf(p), Status: kube.PodStatusOf(p)}
 	for _, ip := range p.Status.PodIPs {
 		pod.IPs = append(pod.IPs, ip.IP)
 	}

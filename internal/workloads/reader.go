@@ -14,7 +14,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
 )
 
 // checkInterval is long because there are many of these watches, on a connection that the locks' watch checks all the time.
@@ -180,7 +179,7 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 
 func countReady(pods []Pod) (ready int) {
 	for _, pod := range pods {
-		if pod.Status.State == readiness.Ready && pod.Status.Deleted.IsZero() {
+		if pod.Status.State == kube.Ready && pod.Status.Deleted.IsZero() {
 			ready++
 		}
 	}

@@ -16,9 +16,9 @@ import (
 
 	promconfig "github.com/prometheus/common/config"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/announcement"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 const (
@@ -53,7 +53,7 @@ type Result struct {
 	Refused   bool // Err is "connection refused"
 	Answered  bool // at some time
 	Addresses []string
-	Entries   []announcement.Entry
+	Entries   []protocol.Entry
 }
 
 // Results returns a probe's result without waiting. Asking starts the probe, and it stops once a refresh no longer asks.
@@ -119,7 +119,7 @@ func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
 		}
 		return found, err
 	case AskRelay:
-		status, body, err := r.get(ctx, p, announcement.ListPath)
+		status, body, err := r.get(ctx, p, protocol.ListPath)
 		switch {
 		case err != nil:
 			return found, err
@@ -128,7 +128,7 @@ func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
 		case len(body) > maxBytes:
 			return found, errors.New("its /sd is over the limit of 1 MiB")
 		}
-		found.Entries, err = announcement.Parse(body)
+		found.Entries, err = protocol.Parse(body)
 		return found, err
 	default:
 		p.TLS = promconfig.TLSConfig{InsecureSkipVerify: true} // nothing is sent or believed

@@ -14,7 +14,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/readiness"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -41,7 +41,7 @@ func TestClusterUpgradeScript(t *testing.T) {
 	// If the exporter went with that Node, status reads the cluster and does not probe, so it must wait for the Node to be marked.
 	lab.WaitFor(t, rollout, down+" to be marked", func() error {
 		var node corev1.Node
-		if err := c.tryGet("/api/v1/nodes/"+down, &node); err != nil || readiness.OfNode(&node).Silent {
+		if err := c.tryGet("/api/v1/nodes/"+down, &node); err != nil || kube.NodeStatusOf(&node).Silent {
 			return err
 		}
 		return errors.New("it still looks ready")
