@@ -36,30 +36,19 @@ linters:
             - {pkg: k8s.io/client-go/kubernetes, desc: "the full clientset doubles the binary; use internal/kube"}
             - {pkg: k8s.io/client-go/informers, desc: "the informer factory doubles the binary; use internal/kube"}
             - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test, desc: "that is for tests only"}
-        election-stands-alone:
-          files: ["**/internal/election/**", "!$test"]
+        readers-know-no-other:
+          files: ["**/internal/election/*.go", "**/internal/workloads/*.go", "**/internal/targets/*.go", "**/internal/etcd/*.go", "**/internal/nodes/*.go", "**/internal/autoscaler/*.go", "**/internal/history/*.go", "!$test"]
           deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
-        workloads-stands-alone:
-          files: ["**/internal/workloads/**", "!$test"]
-          deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
-        targets-stands-alone:
-          files: ["**/internal/targets/**", "!$test"]
-          deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/etcd, desc: "internal/monitor joins the readers"}
-        etcd-stands-alone:
-          files: ["**/internal/etcd/**", "!$test"]
-          deny:
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/election, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/workloads, desc: "internal/monitor joins the readers"}
-            - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/targets, desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/election$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/workloads$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/targets$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/etcd$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/nodes$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/history$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/view$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/cause$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/monitor$", desc: "internal/monitor joins the readers"}
         relay-stands-alone:
           files: ["**/internal/relay/**", "!$test"]
           deny:

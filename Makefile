@@ -13,7 +13,7 @@ GO_TEST := CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -count=1 -timeout=20m
 
 include internal/test/tools/tools.mk
 
-.PHONY: help build generate lint lint-go test test-consumers test-versions demo
+.PHONY: help build generate lint lint-go test-short test test-consumers test-versions demo
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z][a-z0-9-]*:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST) | sort
@@ -29,6 +29,9 @@ lint-go: $(GOLANGCI_LINT)
 	go mod tidy -diff
 	go vet -tags $(BUILD_TAGS) ./...
 	$(GOLANGCI_LINT) run
+
+test-short: ## Run the tests that need only Go, in seconds
+	go test -short ./...
 
 test: tools ## Run the unit tests, and the end-to-end tests on real programs
 	$(GO_TEST) ./...

@@ -3,7 +3,6 @@ package collector
 import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 func newCandidate(c *collector) subject {
@@ -15,8 +14,8 @@ func newCandidate(c *collector) subject {
 	)
 	return func(v view.View, out samples) {
 		for _, e := range v.Elections {
-			if e.Wanted.Answer != wanted.Unknown && !e.Etcd {
-				out.flag(isWanted, e.Wanted.Answer == wanted.Yes, e.Component)
+			if e.Wanted.Answer != view.Unknown && !e.Etcd {
+				out.flag(isWanted, e.Wanted.Answer == view.Yes, e.Component)
 			}
 			if e.Expected {
 				out.value(expected, 1, e.Component)

@@ -13,7 +13,7 @@ func newExporter(c *collector) subject {
 	)
 	return func(v view.View, out samples) {
 		for _, source := range v.Sources {
-			out.flag(up, source.Up, source.Name)
+			out.flag(up, source.Up(), source.Name)
 			out.time(lastSuccess, source.LastSuccess, source.Name)
 		}
 		out.value(blind, v.Locks.Blind.Seconds())

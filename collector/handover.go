@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
@@ -31,7 +31,7 @@ func newHandover(c *collector) subject {
 			} else if len(e.History) == 0 && len(e.Causes) == 0 {
 				continue
 			}
-			for _, why := range cause.All {
+			for _, why := range history.Causes {
 				if count := e.Causes[why]; count > 0 || named {
 					out.value(total, float64(count), e.Component, string(why))
 				}

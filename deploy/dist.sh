@@ -11,7 +11,7 @@ for platform in "$@"; do
   GOOS=${platform%/*} GOARCH=${platform#*/} deploy/build.sh "dist/$name/control-plane-exporter"
   [ -z "${SYFT:-}" ] || SYFT_CHECK_FOR_APP_UPDATE=false "$SYFT" scan --quiet "file:dist/$name/control-plane-exporter" \
     --source-name control-plane-exporter --source-version "$VERSION" --output "spdx-json=dist/$name.spdx.json"
-  cp -R LICENSE README.md docs "dist/$name"
+  cp -R LICENSE README.md CHANGELOG.md docs "dist/$name"
   cp -R deploy/examples "dist/$name/deploy"
   cp -R mixin/generated "dist/$name/mixin"
   tar -C dist --owner=0 --group=0 -czf "dist/$name.tar.gz" "$name"

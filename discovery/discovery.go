@@ -12,11 +12,13 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -36,7 +38,10 @@ type Options struct {
 }
 
 // Discoverer keeps the list of targets, and serves it as HTTP SD. For Prometheus' interface of that name, see [SDConfig].
-type Discoverer struct{ inner *targets.Discoverer }
+type Discoverer struct {
+	inner *targets.Discoverer
+	news  reader.Signal
+}
 
 // NewForConfig returns a Discoverer for a cluster. It dials nothing before Run. The logger may be nil.
 func NewForConfig(cfg *rest.Config, options Options, logger *slog.Logger) (*Discoverer, error) {
@@ -51,19 +56,37 @@ func NewForConfig(cfg *rest.Config, options Options, logger *slog.Logger) (*Disc
 	if err != nil {
 		return nil, err
 	}
-	return &Discoverer{targets.New(client, targets.Options{
+	news := reader.NewSignal()
+	inner := targets.New(client, targets.Options{
 		Probe: options.Probe, Kubelets: options.Kubelets, IPFamily: options.IPFamily, RelayNamespace: options.RelayNamespace, File: options.File,
-	}, logger)}, nil
+	}, news, logger)
+	return &Discoverer{inner, news}, nil
 }
 
 // Run discovers until the context ends. Unless detected is nil, Run calls it, from one goroutine,
-// with the distribution's name before each result that has a new one.
+// with the distribution's name whenever a result has a new one.
 func (d *Discoverer) Run(ctx context.Context, detected func(distribution string)) {
-	d.inner.Run(ctx, targets.Hooks{Detected: detected})
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() { d.inner.Run(ctx) })
+	known := ""
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.news:
+		}
+		if name := d.inner.Snapshot().Distribution; name != known && detected != nil {
+			known = name
+			detected(name)
+		}
+	}
 }
 
 // ServeHTTP answers Prometheus' HTTP SD. Any answer but 200 leaves its targets as they are.
-func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) { d.inner.ServeHTTP(w, r) }
+func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	d.inner.Snapshot().ServeSD(w, r, nil)
+}
 
 // Snapshot returns the last result. It never changes.
 func (d *Discoverer) Snapshot() *Snapshot { return snapshotOf(d.inner.Snapshot()) }

@@ -62,31 +62,25 @@ func (c *SDConfig) NewDiscoverer(opts promdiscovery.DiscovererOptions) (promdisc
 	if err != nil {
 		return nil, err
 	}
-	return groupSender{d.inner, filter}, nil
+	return groupSender{d, filter}, nil
 }
 
 // groupSender is Prometheus' Discoverer.
 type groupSender struct {
-	discoverer *targets.Discoverer
-	filter     targets.Filter
+	*Discoverer
+	filter targets.Filter
 }
 
 func (s groupSender) Run(ctx context.Context, up chan<- []*targetgroup.Group) {
-	changed := make(chan struct{}, 1)
-	go s.discoverer.Run(ctx, targets.Hooks{Changed: func(*targets.Snapshot) {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}})
+	go s.inner.Run(ctx)
 	var sent map[string]*targetgroup.Group // nil before the first list
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-changed:
+		case <-s.news:
 		}
-		snapshot := s.discoverer.Snapshot()
+		snapshot := s.inner.Snapshot()
 		if !snapshot.Synced && !snapshot.Saved {
 			continue
 		}

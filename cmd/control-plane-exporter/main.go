@@ -52,7 +52,8 @@ func main() {
 		return
 	}
 	exit := exitError{1, err}
-	if errors.As(err, &exit); exit.cause != nil {
+	errors.As(err, &exit)
+	if exit.cause != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", program, text.Printable(strings.Join(strings.Fields(err.Error()), " ")))
 	}
 	os.Exit(exit.code)

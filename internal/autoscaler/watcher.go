@@ -4,70 +4,73 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 const defaultConfigMap = "kube-system/cluster-autoscaler-status"
 
-// Watcher keeps the autoscaler's last status.
+// Snapshot is the autoscaler's last status.
+type Snapshot struct {
+	Status
+	Sources []kube.Source // none if the cluster has no autoscaler
+}
+
+// Watcher is the reader of the autoscaler's status.
 type Watcher struct {
 	client *kube.Client
+	news   reader.Signal
 	logger *slog.Logger
 
-	mu    sync.Mutex // guards the rest
-	name  config.ObjectName
-	cache *kube.Cache[Status]
-	stop  context.CancelFunc
+	watches reader.Pool[config.ObjectName, *kube.Cache[Status]] // only Set touches it
+	cache   atomic.Pointer[kube.Cache[Status]]
+	warned  atomic.Bool
 }
 
-// NewWatcher returns a watcher that reads nothing until it is configured.
-func NewWatcher(client *kube.Client, logger *slog.Logger) *Watcher {
-	return &Watcher{client: client, logger: logger, cache: kube.NewCache[Status](func() {}), stop: func() {}}
+// NewWatcher returns a watcher that reads nothing until it is set.
+func NewWatcher(client *kube.Client, news reader.Signal, logger *slog.Logger) *Watcher {
+	w := &Watcher{client: client, news: news, logger: logger}
+	w.cache.Store(kube.NewCache[Status](nil))
+	return w
 }
 
-// Configure watches the ConfigMap that the config names, until the context ends.
-func (w *Watcher) Configure(ctx context.Context, cfg config.Autoscaler) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+// Set watches the ConfigMap that the config names, until the context ends.
+func (w *Watcher) Set(ctx context.Context, cfg config.Autoscaler) {
 	name := cmp.Or(cfg.StatusConfigMap, defaultConfigMap)
-	if name == w.name {
-		return
-	}
-	w.stop()
-	ctx, w.stop = context.WithCancel(ctx)
-	var cache *kube.Cache[Status]
-	warned := false
-	cache = kube.NewCache[Status](func() {
-		statuses, _ := cache.Read()
-		unknown := len(statuses) > 0 && statuses[0].Err != nil
-		if unknown && !warned {
-			w.logger.Warn("Ignoring the autoscaler's status", "err", statuses[0].Err)
-		}
-		warned = unknown
-	})
-	w.name, w.cache = name, cache
-	query := kube.Query{Resource: kube.ConfigMaps}
-	query.Namespace, query.Name = name.Split()
-	go kube.Watch(ctx, w.client, query, FromConfigMap, cache)
+	w.cache.Store(w.watches.Use(ctx, name, func(ctx context.Context) *kube.Cache[Status] {
+		query := kube.Query{Resource: kube.ConfigMaps}
+		query.Namespace, query.Name = name.Split()
+		return kube.WatchInto(ctx, w.client, query, w.read, 0, w.news)
+	}))
+	w.watches.Prune()
 }
 
-// Read returns the last status, and the health of its source unless the cluster has no autoscaler.
-func (w *Watcher) Read() (Status, []kube.SourceStatus) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	statuses, health := w.cache.Read()
-	if len(statuses) == 0 && health.Synced() {
-		return Status{}, nil
+// read logs an unknown format once.
+func (w *Watcher) read(configMap *corev1.ConfigMap) (Status, bool) {
+	status, ok := FromConfigMap(configMap)
+	warned := w.warned.Swap(status.Err != nil)
+	if status.Err != nil && !warned {
+		w.logger.Warn("Ignoring the autoscaler's status", "err", status.Err)
 	}
-	var status Status
+	return status, ok
+}
+
+// Snapshot returns the last status.
+func (w *Watcher) Snapshot() (s Snapshot) {
+	statuses, freshness := w.cache.Load().Read()
 	if len(statuses) > 0 {
-		status = statuses[0]
+		s.Status = statuses[0]
+	} else if freshness.Synced() {
+		return s
 	}
-	if status.Err != nil {
-		health = kube.Health{LastCheck: health.LastCheck, Err: status.Err}
+	if s.Err != nil {
+		freshness = kube.Freshness{LastCheck: freshness.LastCheck, Err: s.Err}
 	}
-	return status, []kube.SourceStatus{{Name: "autoscaler-status", Health: health}}
+	s.Sources = []kube.Source{{Name: "autoscaler-status", Freshness: freshness}}
+	return s
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (f Facts) apiServerReplaced() string {
-	span := Span{f.LastRenewal.Add(-heartbeatInterval), f.end()}
+	span := kube.Span{From: f.LastRenewal.Add(-heartbeatInterval), To: f.end()}
 	// A kubelet that talks to that API server can say so only once the new one is up.
 	if f.failedToRenew() {
 		span.To = f.Handover.Add(MaxWait)
@@ -38,7 +38,7 @@ func (f Facts) apiServerRestarted() bool {
 			return !exit.Finished.After(f.end())
 		}
 	}
-	// Only what the holder or the kubelet went through ties a later start to this handover.
+	// Blame a later restart only if renewals or heartbeats failed too.
 	affected := f.failedToRenew() || f.heartbeatStopped()
 	return affected && slices.ContainsFunc(f.APIServer.Status.Containers, func(c kube.Container) bool { return c.RunningSince.After(f.LastRenewal) })
 }
@@ -56,14 +56,14 @@ func running(p Pod) bool {
 
 // apiOutage needs an outage that began about when the renewals stopped, and that was long enough to cost a lock.
 func (f Facts) apiOutage() string {
-	if f.outageWithin(Span{f.LastRenewal, f.LastRenewal.Add(f.Duration)}) < f.renewDeadline() {
+	if f.outageWithin(kube.Span{From: f.LastRenewal, To: f.LastRenewal.Add(f.Duration)}) < f.renewDeadline() {
 		return ""
 	}
-	lasted := f.outageWithin(Span{f.LastRenewal.Add(-f.Duration), f.Handover})
+	lasted := f.outageWithin(kube.Span{From: f.LastRenewal.Add(-f.Duration), To: f.Handover})
 	return fmt.Sprintf("The holder could not renew: the API failed or stalled for about %s.", lasted.Round(time.Second))
 }
 
-func (f Facts) outageWithin(s Span) (total time.Duration) {
+func (f Facts) outageWithin(s kube.Span) (total time.Duration) {
 	for _, outage := range f.Outages {
 		before, after := max(0, outage.From.Sub(s.From)), max(0, s.To.Sub(outage.To))
 		total += max(0, s.To.Sub(s.From)-before-after)

@@ -1,6 +1,11 @@
+// Package cause decides why a leader changed. It does no I/O and reads no clock.
 package cause
 
-import "time"
+import (
+	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+)
 
 const (
 	// MaxWait is how long after a handover its cause is final. A Node is marked about a minute after it dies.
@@ -19,7 +24,7 @@ const (
 
 // Decision is a cause, and a sentence that gives its evidence.
 type Decision struct {
-	Cause    Cause
+	Cause    history.Cause
 	Evidence string
 	// Final says that no evidence is still awaited.
 	Final bool
@@ -27,21 +32,21 @@ type Decision struct {
 
 // rules are tried in order. Each returns its evidence, or "" if it does not fit.
 var rules = []struct {
-	cause    Cause
+	cause    history.Cause
 	evidence func(Facts) string
 	// conclusive evidence cannot be outweighed by any that comes later.
 	conclusive bool
 }{
-	{Released, Facts.released, true},
-	{OOMKilled, Facts.oomKilled, true},
-	{Stopped, Facts.podStopped, true},
-	{Stopped, Facts.nodeStopped, false},
-	{Stopped, Facts.apiServerReplaced, false},
-	{NodeLost, Facts.nodeLost, false},
-	{APIOutage, Facts.apiServerDown, false},
-	{APIOutage, Facts.apiOutage, false},
-	{Crashed, Facts.crashed, false},
-	{Unknown, Facts.unexplained, false},
+	{history.Released, Facts.released, true},
+	{history.OOMKilled, Facts.oomKilled, true},
+	{history.Stopped, Facts.podStopped, true},
+	{history.Stopped, Facts.nodeStopped, false},
+	{history.Stopped, Facts.apiServerReplaced, false},
+	{history.NodeLost, Facts.nodeLost, false},
+	{history.APIOutage, Facts.apiServerDown, false},
+	{history.APIOutage, Facts.apiOutage, false},
+	{history.Crashed, Facts.crashed, false},
+	{history.Unknown, Facts.unexplained, false},
 }
 
 // Decide returns the first cause that the facts bear out.

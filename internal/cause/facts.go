@@ -23,7 +23,7 @@ type Facts struct {
 	ReleasedAt   time.Time // zero if that is unknown
 
 	// Outages are the times in which the API failed or stalled, oldest first.
-	Outages []Span
+	Outages []kube.Span
 	// Searching says that the holder's pod is still being looked for.
 	Searching bool
 	Evidence
@@ -36,11 +36,8 @@ type Evidence struct {
 	// APIServer runs on the holder's own Node, and is the only one that a core component talks to.
 	APIServer Pod
 	// APIServerRefused is the last time in which that API server's host refused connections to it.
-	APIServerRefused Span
+	APIServerRefused kube.Span
 }
-
-// Span is a stretch of time.
-type Span struct{ From, To time.Time }
 
 // Pod is what has been seen of the pods of one name. The zero value means that none is known.
 type Pod struct {
@@ -62,7 +59,7 @@ type Node struct {
 	Name   string
 	Status kube.NodeStatus
 	// Silence runs from the last heartbeat before the handover, for as long as no other is known to have followed.
-	Silence Span
+	Silence kube.Span
 	// Resumed says that another has followed.
 	Resumed bool
 }

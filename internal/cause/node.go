@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 func (f Facts) nodeStopped() string {
 	switch n := f.Node.Status; {
 	case n.ShuttingDown && !n.Since.After(f.end()):
 		return "Node " + f.Node.Name + " was shutting down."
-	case n.Cordoned && (n.CordonedAt.IsZero() || f.atThatTime(n.CordonedAt, maintenanceTime)):
+	case n.Cordoned && f.atThatTime(n.CordonedAt, maintenanceTime): // one that bears no time may be years old
 		return "Node " + f.Node.Name + " was cordoned."
 	default:
 		return ""
@@ -44,7 +46,7 @@ func (f Facts) heartbeatStopped() bool {
 }
 
 // longestWithAPI returns the longest part of a span in which no outage could have cost a heartbeat.
-func (f Facts) longestWithAPI(s Span) (longest time.Duration) {
+func (f Facts) longestWithAPI(s kube.Span) (longest time.Duration) {
 	for _, outage := range f.Outages {
 		if outage.To.Sub(outage.From) > heartbeatInterval+slack && outage.To.After(s.From) && outage.From.Before(s.To) {
 			longest, s.From = max(longest, outage.From.Sub(s.From)), outage.To

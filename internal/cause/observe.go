@@ -31,7 +31,8 @@ func (p *Pod) Observe(now time.Time, status kube.PodStatus) {
 // Observe takes a Node's present status. A cordon that bears no time gets the one at which it was seen to begin.
 func (n *Node) Observe(now time.Time, status kube.NodeStatus) {
 	if status.Cordoned && status.CordonedAt.IsZero() {
-		if status.CordonedAt = n.Status.CordonedAt; !n.Status.Cordoned && n.Status != (kube.NodeStatus{}) {
+		status.CordonedAt = n.Status.CordonedAt
+		if !n.Status.Cordoned && n.Status != (kube.NodeStatus{}) {
 			status.CordonedAt = now
 		}
 	}
@@ -42,7 +43,7 @@ func (n *Node) Observe(now time.Time, status kube.NodeStatus) {
 func (n *Node) ObserveHeartbeat(heartbeat, checked time.Time) {
 	switch {
 	case n.Silence.From.IsZero() || heartbeat.Equal(n.Silence.From):
-		n.Silence = Span{heartbeat, checked}
+		n.Silence = kube.Span{From: heartbeat, To: checked}
 	default:
 		n.Resumed = true
 	}

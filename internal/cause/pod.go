@@ -3,6 +3,8 @@ package cause
 import (
 	"fmt"
 	"slices"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // exits returns the ends of the containers that ran at the last renewal, earliest first.
@@ -26,7 +28,7 @@ func (f Facts) podStopped() string {
 	if len(exits) == 0 && f.nodeLost() == "" {
 		end = end.Add(settleTime) // a kubelet removes a mirror pod some time after it has stopped it
 	}
-	if removed(f.Pod, Span{f.LastRenewal.Add(-slack), end}) {
+	if removed(f.Pod, kube.Span{From: f.LastRenewal.Add(-slack), To: end}) {
 		return "Pod " + f.Pod.Name + " was deleted or replaced."
 	}
 	if len(exits) > 0 && !slices.ContainsFunc(exits, func(e Exit) bool { return e.Code != 0 }) {
@@ -36,7 +38,7 @@ func (f Facts) podStopped() string {
 }
 
 // removed reports whether a pod that was there at the start of the span was deleted or replaced by its end.
-func removed(p Pod, s Span) bool {
+func removed(p Pod, s kube.Span) bool {
 	if p.Status.UID != "" && !p.Status.Deleted.IsZero() && !p.Status.Deleted.After(s.To) {
 		return true
 	}

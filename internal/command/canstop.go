@@ -8,18 +8,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/canstop"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 type canStopResult struct {
-	canstop.Decision
+	Decision
 	ReadFrom *status.Origin `json:"read_from"`
 }
 
-// CanStop says whether the control plane survives the loss of a Node. A no can come at once; a yes takes canstop.Window.
+// CanStop says whether the control plane survives the loss of a Node. A no can come at once; a yes takes Window.
 func CanStop(ctx context.Context, options Options, name string) (Result, error) {
 	options.Discovery.Probe = true
 	r, err := newReader(ctx, options)
@@ -28,8 +27,8 @@ func CanStop(ctx context.Context, options Options, name string) (Result, error) 
 	}
 	r.matters = func(e view.Election) bool { return component.IsCore(e.Component) }
 	r.usable = func(report status.Report) error {
-		if err := current(report); err != nil || report.Probing || options.named() {
-			return err
+		if report.Probing || options.named() {
+			return nil
 		}
 		return errors.New("the exporter " + report.ReadFrom.Exporter + " runs with --no-probe")
 	}
@@ -38,19 +37,20 @@ func CanStop(ctx context.Context, options Options, name string) (Result, error) 
 		return nil, err
 	}
 	nodes := r.nodes(ctx, first)
-	facts := canstop.Facts{Report: first, Heartbeats: map[string]bool{}}
-	if facts.Node, err = nodes.find(ctx, name, first); err != nil {
+	facts := Facts{Report: first, Heartbeats: map[string]bool{}}
+	facts.Node, err = nodes.find(ctx, name, first)
+	if err != nil {
 		return nil, err
 	}
 	before := nodes.heartbeats(ctx, first)
 	for node := range before {
 		facts.Heartbeats[node] = true // if the answer is no even so, waiting for them changes nothing
 	}
-	if decision := canstop.Decide(facts); decision.Verdict == canstop.Unsafe || !first.Probing {
+	if decision := Decide(facts); decision.Verdict == Unsafe || !first.Probing {
 		return canStopResult{decision, first.ReadFrom}, nil
 	}
 
-	if err := sleep(ctx, canstop.Window+100*time.Millisecond); err != nil { // the exporter's clock may run a little slow
+	if err := sleep(ctx, Window+100*time.Millisecond); err != nil { // the exporter's clock may run a little slow
 		return nil, err
 	}
 	clear(facts.Heartbeats)
@@ -59,21 +59,23 @@ func CanStop(ctx context.Context, options Options, name string) (Result, error) 
 			facts.Heartbeats[node] = !renewed.Equal(earlier)
 		}
 	}
-	if facts.Report, err = r.report(ctx); err != nil {
+	facts.Report, err = r.report(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if facts.Watched = facts.Report.Time.Sub(first.Time); facts.Report.ReadFrom.Kind != first.ReadFrom.Kind {
-		facts.Watched = canstop.Window // the exporter went, and the cluster was read just now
+	facts.Watched = facts.Report.Time.Sub(first.Time)
+	if facts.Report.ReadFrom.Kind != first.ReadFrom.Kind {
+		facts.Watched = Window // the exporter went, and the cluster was read just now
 	}
-	return canStopResult{canstop.Decide(facts), facts.Report.ReadFrom}, nil
+	return canStopResult{Decide(facts), facts.Report.ReadFrom}, nil
 }
 
 func (r canStopResult) WriteText(w io.Writer) error {
 	t := status.NewTerminal(w)
-	t.Row(fmt.Sprintf(map[canstop.Verdict]string{
-		canstop.Safe:    "Yes: the control plane survives if %s stops.",
-		canstop.Unsafe:  "No: it is not safe to stop %s.",
-		canstop.Unknown: "Could not check whether it is safe to stop %s.",
+	t.Row(fmt.Sprintf(map[Verdict]string{
+		Safe:    "Yes: the control plane survives if %s stops.",
+		Unsafe:  "No: it is not safe to stop %s.",
+		Unknown: "Could not check whether it is safe to stop %s.",
 	}[r.Verdict], r.Node))
 	t.Row(r.ReadFrom.String())
 	t.Heading("COMPONENT", "VERDICT", "REASON")
@@ -82,7 +84,7 @@ func (r canStopResult) WriteText(w io.Writer) error {
 	}
 	if len(r.Leaders) > 0 {
 		t.Heading("These leaders would move: " + strings.Join(r.Leaders, ", ") + ".")
-	} else if r.Verdict == canstop.Safe {
+	} else if r.Verdict == Safe {
 		t.Heading("No leader is known to run on " + r.Node + ".")
 	}
 	return t.Flush()
@@ -90,9 +92,9 @@ func (r canStopResult) WriteText(w io.Writer) error {
 
 func (r canStopResult) ExitCode() int {
 	switch r.Verdict {
-	case canstop.Safe:
+	case Safe:
 		return ExitYes
-	case canstop.Unsafe:
+	case Unsafe:
 		return ExitNo
 	default:
 		return ExitUnknown

@@ -3,9 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"time"
 
@@ -28,15 +26,12 @@ func History(ctx context.Context, options Options, component, since string) (Res
 	if err := r.connect(ctx); err != nil {
 		return nil, fmt.Errorf("only a running exporter has the history, but %w; name one with --exporter.service or --exporter.url", err)
 	}
-	report, err := r.remote.report(ctx)
+	report, err := r.fetchReport(ctx)
 	if err != nil {
-		return nil, r.unavailable(err)
+		return nil, err
 	}
 	var history status.History
-	switch err := r.remote.get(ctx, "api/v1/history", url.Values{"component": {component}, "since": {since}}, &history); {
-	case errors.Is(err, httpError(http.StatusNotFound)):
-		return nil, tooOld(r.remote.name, report.Version)
-	case err != nil:
+	if err := r.remote.get(ctx, "api/v1/history", url.Values{"component": {component}, "since": {since}}, &history); err != nil {
 		return nil, r.unavailable(err)
 	}
 	history.ReadFrom = r.origin()

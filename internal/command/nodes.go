@@ -12,17 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/canstop"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
-
-var controlPlaneLabels = []string{
-	"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/controlplane", "node-role.kubernetes.io/master",
-	"node-role.kubernetes.io/etcd", "node-role.kubernetes.io/api-server", "node.kubernetes.io/microk8s-controlplane",
-}
 
 // nodeReader reads Nodes and their heartbeats with the user's own kubeconfig.
 type nodeReader struct {
@@ -63,8 +58,8 @@ func get[O kube.Object](ctx context.Context, client *kube.Client, query kube.Que
 var errNotFound = errors.New("it does not exist")
 
 // find falls back on the report, which knows the Nodes of the control plane.
-func (n nodeReader) find(ctx context.Context, name string, report status.Report) (canstop.Node, error) {
-	found, err := canstop.Node{Name: name}, n.err
+func (n nodeReader) find(ctx context.Context, name string, report status.Report) (Node, error) {
+	found, err := Node{Name: name}, n.err
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return found, fmt.Errorf("%q is not the name of a Node; kubectl get nodes lists them", name)
 	}
@@ -74,10 +69,7 @@ func (n nodeReader) find(ctx context.Context, name string, report status.Report)
 	}
 	switch {
 	case err == nil:
-		found.ControlPlane = slices.ContainsFunc(controlPlaneLabels, func(label string) bool {
-			value, has := node.Labels[label]
-			return has && value != "false"
-		})
+		found.ControlPlane = targets.HasControlPlaneLabel(node)
 		for _, address := range node.Status.Addresses {
 			found.Addresses = append(found.Addresses, address.Address)
 		}

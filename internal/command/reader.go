@@ -16,6 +16,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/exporter"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
@@ -47,7 +48,7 @@ type Options struct {
 func (o Options) named() bool { return o.Address.URL != "" || o.Service != Service{} }
 
 // defaultService is that of the README's install. Services are not searched for by label, since any tenant could answer to that.
-var defaultService = Service{exporter.InstallNamespace, "control-plane-exporter"}
+var defaultService = Service{installNamespace, "control-plane-exporter"}
 
 // reader gives reports.
 type reader struct {
@@ -60,7 +61,7 @@ type reader struct {
 
 	cluster string // the kubeconfig's API server
 	remote  *remote
-	local   *exporter.Local
+	local   *local
 	// direct keeps to the cluster once the exporter has failed, since each try can take seconds. The note says why.
 	direct bool
 	note   string
@@ -94,7 +95,8 @@ func (r *reader) connect(ctx context.Context) error {
 		return err
 	}
 	r.cluster = config.Host
-	if r.remote, err = cmp.Or(r.Service, defaultService).remote(ctx, config); err != nil {
+	r.remote, err = cmp.Or(r.Service, defaultService).remote(ctx, config)
+	if err != nil {
 		return r.unavailable(err)
 	}
 	return nil
@@ -157,7 +159,7 @@ func (r *reader) report(ctx context.Context) (report status.Report, err error) {
 			return report, err
 		}
 	}
-	report = r.local.Report(ctx, r.matters)
+	report = r.local.report(ctx, r.matters)
 	r.cluster = report.Cluster
 	report.ReadFrom = r.origin()
 	return report, nil
@@ -167,29 +169,27 @@ func (r *reader) remoteReport(ctx context.Context) (report status.Report, err er
 	if err := r.connect(ctx); err != nil {
 		return report, err
 	}
-	if report, err = r.remote.report(ctx); err != nil {
-		return report, r.unavailable(err)
+	report, err = r.fetchReport(ctx)
+	if err != nil {
+		return report, err
 	}
 	// An exporter in a pod knows its cluster only by the address of Service default/kubernetes.
 	report.Cluster = cmp.Or(r.cluster, report.Cluster)
 	report.ReadFrom = r.origin()
 	report.ReadFrom.Cluster = report.Cluster
-	if source, blind := report.Blind(); blind && !r.named() { // this program has just reached the API server, so it will see more
-		return report, fmt.Errorf("the exporter %s cannot read the cluster's %s", r.remote.name, source)
+	if report.Blind != "" && !r.named() { // this program has just reached the API server, so it will see more
+		return report, fmt.Errorf("the exporter %s cannot read the cluster's %s", r.remote.name, report.Blind)
 	}
 	return report, r.usable(report)
 }
 
-// current refuses an exporter whose report predates etcd and the holders' Nodes.
-func current(report status.Report) error {
-	if report.Etcd == nil {
-		return tooOld(report.ReadFrom.Exporter, report.Version)
+// fetchReport refuses an exporter of an older release.
+func (r *reader) fetchReport(ctx context.Context) (status.Report, error) {
+	report, err := r.remote.report(ctx)
+	if err != nil {
+		return report, r.unavailable(err)
 	}
-	return nil
-}
-
-func tooOld(name, version string) error {
-	return fmt.Errorf("the exporter %s (version %s) is too old for this command, and needs an upgrade", name, cmp.Or(version, "unknown"))
+	return report, protocol.Check("the exporter "+r.remote.name, report.Protocol)
 }
 
 func (r *reader) client() (*kube.Client, error) {
@@ -205,7 +205,7 @@ func (r *reader) startLocal(ctx context.Context) error {
 	if options.Discovery.RelayNamespace == "" {
 		options.Discovery.RelayNamespace = relayNamespace(ctx, client, cmp.Or(r.Service, defaultService).Namespace)
 	}
-	r.local, err = exporter.StartLocal(r.lifetime, options)
+	r.local, err = startLocal(r.lifetime, options)
 	return err
 }
 

@@ -6,10 +6,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 // stalledAPI fails every request, as while etcd elects, apart from those that routes takes.
@@ -34,8 +38,7 @@ func TestWaitReturnsToAnExporterThatFailedOnce(t *testing.T) {
 		_, _ = io.WriteString(w, `{"spec": {"ports": [{"name": "http"}]}}`)
 	})
 	routes.HandleFunc(service+":http/proxy/api/v1/status", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"health": "unhealthy", "etcd": [], "elections": [{"component": "etcd", "state": "live", "holder_node": "cp2"}],
-			"sources": [{"name": "leases", "up": true}, {"name": "pods", "up": true}, {"name": "nodes", "up": true}]}`)
+		_ = reportOf(status.Election{Component: "etcd", State: "live", HolderNode: "cp2"}).WriteJSON(w)
 	})
 	result, err := Wait(t.Context(), stalledAPI(t, routes), "etcd", "cp1", lab.Timeout)
 	if err != nil || result.ExitCode() != ExitYes {
@@ -48,5 +51,37 @@ func TestAStallDoesNotHideTheRelays(t *testing.T) {
 	lab.Must(t, err)
 	if got := relayNamespace(t.Context(), client, "monitoring"); got != "monitoring" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func reportOf(elections ...status.Election) status.Report {
+	return status.Report{Health: view.Healthy, Protocol: protocol.Version, Distribution: "kubeadm", Elections: elections}
+}
+
+// exporterWith serves the reports in turn, and then the last again and again.
+func exporterWith(t *testing.T, reports ...status.Report) Options {
+	var served atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_ = reports[min(int(served.Add(1)), len(reports))-1].WriteJSON(w)
+	}))
+	t.Cleanup(server.Close)
+	options := stalledAPI(t, http.NewServeMux())
+	options.Address.URL = server.URL
+	return options
+}
+
+func TestEveryCommandRefusesAnOlderExporter(t *testing.T) {
+	older := reportOf()
+	older.Protocol = 0
+	ctx, options := t.Context(), exporterWith(t, older)
+	for name, run := range map[string]func() (Result, error){
+		"status":   func() (Result, error) { return Status(ctx, options, Selection{}) },
+		"history":  func() (Result, error) { return History(ctx, options, "", "1h") },
+		"wait":     func() (Result, error) { return Wait(ctx, options, "etcd", "", lab.Timeout) },
+		"can-stop": func() (Result, error) { return CanStop(ctx, options, "cp1") },
+	} {
+		if _, err := run(); err == nil || !strings.Contains(err.Error(), "upgrade it") {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

@@ -71,7 +71,8 @@ func (r *remote) get(ctx context.Context, path string, query url.Values, into an
 }
 
 func (r *remote) report(ctx context.Context) (report status.Report, err error) {
-	if err = r.get(ctx, "api/v1/status", nil, &report); err == nil && report.Health == "" {
+	err = r.get(ctx, "api/v1/status", nil, &report)
+	if err == nil && report.Health == "" {
 		err = errors.New("its answer is no status report")
 	}
 	return report, err
@@ -95,7 +96,8 @@ func (a Address) remote() (*remote, error) {
 	config := new(promconfig.DefaultHTTPClientConfig)
 	config.ProxyFromEnvironment = true
 	if a.HTTPConfigFile != "" {
-		if config, _, err = promconfig.LoadHTTPConfigFile(a.HTTPConfigFile); err != nil {
+		config, _, err = promconfig.LoadHTTPConfigFile(a.HTTPConfigFile)
+		if err != nil {
 			return nil, fmt.Errorf("cannot use --exporter.http-config-file: %w", err)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -31,9 +30,6 @@ func Status(ctx context.Context, options Options, selection Selection) (Result, 
 	r.matters = func(e view.Election) bool {
 		return component.IsCore(e.Component) || e.Expected || e.Component == selection.Component
 	}
-	if selection.Node != "" || !options.named() {
-		r.usable = current
-	}
 	report, err := r.report(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +40,7 @@ func Status(ctx context.Context, options Options, selection Selection) (Result, 
 	if selection.Node != "" || selection.Component != "" {
 		report = report.Select(selection.Node, selection.Component)
 	}
-	return statusResult{report.WithLists(), selection}, nil
+	return statusResult{report, selection}, nil
 }
 
 func noSuchComponent(name string) error {
@@ -67,9 +63,9 @@ func (s statusResult) WriteText(w io.Writer) error {
 
 func (s statusResult) ExitCode() int {
 	switch s.Health {
-	case health.Healthy:
+	case view.Healthy:
 		return ExitYes
-	case health.Unhealthy:
+	case view.Unhealthy:
 		return ExitNo
 	default:
 		return ExitUnknown

@@ -11,6 +11,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
 
@@ -44,12 +45,10 @@ func Wait(ctx context.Context, options Options, name, notOn string, timeout time
 	if err != nil {
 		return nil, err
 	}
-	if notOn != "" || isEtcd {
-		r.usable = current
-	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var result waitResult
+	seen := false
 	for {
 		report, err := r.report(ctx)
 		switch {
@@ -58,11 +57,14 @@ func Wait(ctx context.Context, options Options, name, notOn string, timeout time
 		case ctx.Err() != nil && result.Outcome != "": // the deadline cut this look short, so the last one stands
 		case err != nil:
 			result = waitResult{Component: name, Outcome: outcomeUnknown, Reason: "Could not tell: " + err.Error() + "."}
+		case report.Lacks(name) && seen: // a leader-for-life lock is deleted at each handover
+			result = waitResult{Component: name, Outcome: outcomeTimeout, Reason: "Timed out: " + name + " has no leader. Its lock is gone.", ReadFrom: report.ReadFrom}
 		case report.Lacks(name):
 			return nil, noSuchComponent(name)
 		case name == component.APIServer || name == component.Kubelet || name == component.Relay || isUnelected(report, name):
 			return nil, fmt.Errorf("%s holds no election here, so it has no leader to wait for", name)
 		default:
+			seen = seen || report.Has(name)
 			result = judgeLeader(report, name, notOn)
 		}
 		if result.Outcome == outcomeUnknown {
@@ -108,7 +110,7 @@ func judgeLeader(report status.Report, name, notOn string) waitResult {
 
 // whereLeaderRuns names the leader's machine, or returns "" if that could be any Node.
 func whereLeaderRuns(report status.Report, e status.Election) string {
-	isEtcd := slices.ContainsFunc(report.Etcd, func(c status.EtcdCluster) bool { return c.Component == e.Component })
+	isEtcd := slices.ContainsFunc(report.Etcd, func(c etcd.Cluster) bool { return c.Component == e.Component })
 	switch {
 	case e.HolderNode != "":
 		return e.HolderNode

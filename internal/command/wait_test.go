@@ -3,7 +3,9 @@ package command
 import (
 	"testing"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 func TestJudgeLeader(t *testing.T) {
@@ -30,9 +32,22 @@ func TestJudgeLeader(t *testing.T) {
 		"external etcd":                    {live("etcd", "192.0.2.1", ""), nil, "cp1", ExitYes},
 		"etcd led by an unasked member":    {live("etcd", "", ""), nil, "cp1", ExitUnknown},
 	} {
-		report := status.Report{Elections: []status.Election{c.election}, Targets: c.targets, Etcd: []status.EtcdCluster{{Component: "etcd"}}}
+		report := status.Report{Elections: []status.Election{c.election}, Targets: c.targets, Etcd: []etcd.Cluster{{Component: "etcd"}}}
 		if got := judgeLeader(report, c.election.Component, c.notOn); got.ExitCode() != c.want {
 			t.Errorf("%s: want exit code %d, got %+v", name, c.want, got)
 		}
+	}
+}
+
+func TestWaitOutlastsTheDeletionOfALock(t *testing.T) {
+	on := func(node string) status.Report {
+		return reportOf(status.Election{Component: "shop/lock", State: "live", Holder: "pod", HolderNode: node})
+	}
+	result, err := Wait(t.Context(), exporterWith(t, on("n1"), reportOf(), on("n2")), "shop/lock", "n1", lab.Timeout)
+	if err != nil || result.ExitCode() != ExitYes {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	if _, err := Wait(t.Context(), exporterWith(t, reportOf()), "shop/lock", "", lab.Timeout); err == nil {
+		t.Error("a component that was never seen is waited for")
 	}
 }

@@ -29,7 +29,8 @@ func Open[T any](path string) (file *File[T], value T, err error) {
 	if path == "" {
 		return file, value, nil
 	}
-	if file.content, err = read(path); err == nil {
+	file.content, err = read(path)
+	if err == nil {
 		value, err = decode[T](path, file.content)
 	}
 	return file, value, err

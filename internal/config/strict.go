@@ -116,7 +116,8 @@ func (c checker) checkKeys(node *yaml.Node, t reflect.Type, name string) error {
 		case key.ShortTag() == "!!merge":
 			err = c.checkMerged(value, t, name)
 		case t.Kind() == reflect.Map:
-			if err = c.check(key, t.Key(), "a key of "+name); err == nil {
+			err = c.check(key, t.Key(), "a key of "+name)
+			if err == nil {
 				err = c.check(value, t.Elem(), key.Value)
 			}
 		default:
@@ -142,7 +143,8 @@ func (c checker) checkMerged(node *yaml.Node, t reflect.Type, name string) error
 		sources = node.Content
 	}
 	for _, source := range sources {
-		if source = resolve(source); c.visited[visit{source, t}] {
+		source = resolve(source)
+		if c.visited[visit{source, t}] {
 			continue
 		}
 		c.visited[visit{source, t}] = true

@@ -1,7 +1,7 @@
 package election
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,12 +11,12 @@ import (
 // namedInWarning bounds the one log line about locks past the limits.
 const namedInWarning = 20
 
-// quota counts tracked locks against the limits.
+// quota counts tracked locks against the limits. The first to come are served, and named locks are exempt.
 type quota struct {
 	total       int
 	byNamespace map[string]int
 	overLimit   int  // locks left out
-	outdated    bool // the oldest locks may not be the ones tracked
+	freed       bool // a place has come free since they were last looked at
 	warned      bool
 }
 
@@ -26,7 +26,6 @@ func (q *quota) take(selection Selection, key kube.Key) bool {
 		return true
 	}
 	if q.total >= selection.maxLocks || q.byNamespace[key.Namespace] >= selection.maxLocksPerNamespace {
-		q.overLimit++
 		return false
 	}
 	q.total++
@@ -39,62 +38,64 @@ func (q *quota) release(selection Selection, key kube.Key) {
 		return
 	}
 	q.total--
-	if q.byNamespace[key.Namespace]--; q.byNamespace[key.Namespace] == 0 {
+	q.byNamespace[key.Namespace]--
+	if q.byNamespace[key.Namespace] == 0 {
 		delete(q.byNamespace, key.Namespace)
 	}
-	q.outdated = q.outdated || q.overLimit > 0
+	q.freed = true
 }
 
-// applicant is the little that admission needs to know of an object. It is all that is
-// kept of one that the selection or the limits leave out, so that they bound memory too.
-type applicant struct {
-	created        int64 // in Unix seconds
-	onlyIfExpected bool
-	overLimit      bool
+// leftOut is all that is kept of an object that the selection or the limits leave out, so that they bound memory too.
+type leftOut struct{ onlyIfExpected, overLimit bool }
+
+// wants reports whether the selection takes an object from this watch.
+func (m *Machine) wants(w *watchState, key kube.Key, onlyIfExpected bool) bool {
+	return m.selection.wants(key, onlyIfExpected) && (w.query.Resource != kube.Leases || w == m.leaseWatch(key))
 }
 
-func applicantOf(lock Lock) applicant {
-	return applicant{created: lock.Created.Unix(), onlyIfExpected: lock.OnlyIfExpected}
-}
-
-// admit reports whether an object is to be tracked, and counts it against the limits. If not, it is noted as left out.
-func (m *Machine) admit(w *watchState, key kube.Key, a applicant) bool {
-	wanted := m.selection.wants(key, a.onlyIfExpected) && (w.query.Resource != kube.Leases || w == m.leaseWatch(key))
-	if a.overLimit = wanted && !m.quota.take(m.selection, key); wanted && !a.overLimit {
+// admit reports whether a lock is to be tracked, and counts it against the limits. If not, it is noted as left out.
+func (m *Machine) admit(w *watchState, lock Lock) bool {
+	wanted := m.wants(w, lock.Key, lock.OnlyIfExpected)
+	if wanted && m.quota.take(m.selection, lock.Key) {
 		return true
 	}
-	w.leftOut[key] = a
+	w.leftOut[lock.Key] = leftOut{onlyIfExpected: lock.OnlyIfExpected, overLimit: wanted}
+	if wanted {
+		m.quota.overLimit++
+	}
 	return false
 }
 
-// arrive takes a lock that is not tracked. before is the watch's health until now.
-func (m *Machine) arrive(now time.Time, w *watchState, lock Lock, before kube.Health) {
-	a := applicantOf(lock)
-	old, known := w.leftOut[lock.Key]
-	if known = known && old.created == a.created && old.onlyIfExpected == a.onlyIfExpected; known && !w.awaited[lock.Key] {
+// arrive takes a lock that is not tracked. before is the watch's freshness until now.
+func (m *Machine) arrive(now time.Time, w *watchState, lock Lock, before kube.Freshness) {
+	old, wasLeftOut := w.leftOut[lock.Key]
+	if wasLeftOut && old.onlyIfExpected == lock.OnlyIfExpected && !w.awaited[lock.Key] {
 		return
 	}
 	m.remove(now, w, lock.Key)
-	if !m.admit(w, lock.Key, a) {
-		m.quota.outdated = m.quota.outdated || w.leftOut[lock.Key].overLimit
+	if !m.admit(w, lock) {
 		return
 	}
 	e := &entry{Lock: lock, watch: w, lastHeld: lock.Record}
 	e.firstSeen(now)
 	w.entries[lock.Key] = e
+	el := m.join(now, e)
 	// A lock that is made while the watch runs may take over from a deleted one.
-	if el := m.join(now, e); !known && before.Synced() && el.term.Identity != "" && !e.expired {
-		m.follow(now, e, 0, before.Up(now))
+	justMade := !wasLeftOut && before.Synced() && !e.expired
+	if justMade && el.term.Identity != "" {
+		m.follow(now, e, sighting{live: before.Current(now)})
 	} else {
 		el.adopt(now, e)
-		m.openGap(now, el)
+		m.countIfVacant(now, el)
 	}
 	m.events.Changed()
 }
 
 func (m *Machine) join(now time.Time, e *entry) *election {
 	el := m.electionOf(now, e.Key)
-	e.election, el.locks, el.key, el.goneUntil = el, append(el.locks, e), e.Key, time.Time{}
+	e.election = el
+	el.locks = append(el.locks, e)
+	el.key, el.goneUntil = e.Key, time.Time{}
 	if e.Unreadable != "" && !e.OnlyIfExpected {
 		m.events.Unreadable(e.Lock)
 	}
@@ -103,79 +104,96 @@ func (m *Machine) join(now time.Time, e *entry) *election {
 
 // remove forgets an object, tracked or not.
 func (m *Machine) remove(now time.Time, w *watchState, key kube.Key) {
-	switch e := w.entries[key]; {
-	case e != nil:
+	if e := w.entries[key]; e != nil {
 		e.election.detach(now, e)
 		m.quota.release(m.selection, key)
 		m.events.Changed()
-	case w.awaited[key]:
-		m.quota.release(m.selection, key)
-	case w.leftOut[key].overLimit:
+	}
+	if w.leftOut[key].overLimit {
 		m.quota.overLimit--
-		m.quota.outdated = true
+	}
+	if w.awaited[key] { // the place that it was to have
+		m.quota.freed = true
 	}
 	delete(w.entries, key)
 	delete(w.leftOut, key)
 	delete(w.awaited, key)
 }
 
-// readmit applies the selection and limits to every object afresh. The oldest win, so that replicas agree.
-func (m *Machine) readmit(now time.Time) {
-	type object struct {
-		applicant
-		key   kube.Key
-		watch *watchState
-	}
-	var objects []object
-	for _, w := range m.watches {
-		objects = slices.Grow(objects, len(w.entries)+len(w.leftOut))
-		for key, e := range w.entries {
-			objects = append(objects, object{applicantOf(e.Lock), key, w})
-		}
-		for key, a := range w.leftOut {
-			objects = append(objects, object{a, key, w})
-		}
-		clear(w.awaited)
-	}
-	slices.SortFunc(objects, func(a, b object) int {
-		if a.created != b.created {
-			return cmp.Compare(a.created, b.created)
-		}
-		return cmp.Or(a.key.Compare(b.key), cmp.Compare(a.watch.query.Resource.Name, b.watch.query.Resource.Name))
-	})
+// reselect applies a new selection. The tracked locks keep their places, as far as it allows.
+func (m *Machine) reselect(now time.Time) {
 	m.quota = quota{byNamespace: map[string]int{}, warned: m.quota.warned}
-	var named []string
-	for _, o := range objects {
-		w, admitted := o.watch, m.admit(o.watch, o.key, o.applicant)
-		switch e := w.entries[o.key]; {
-		case e != nil && (!admitted || e.election.component != m.selection.component(o.key)):
-			m.move(now, e, admitted)
-		case e == nil && admitted:
-			o.overLimit = false
-			w.leftOut[o.key], w.awaited[o.key] = o.applicant, true
+	for _, w := range m.watches {
+		for key, out := range w.leftOut {
+			out.overLimit = m.wants(w, key, out.onlyIfExpected)
+			w.leftOut[key] = out
+			if out.overLimit {
+				m.quota.overLimit++
+			}
 		}
-		if w.leftOut[o.key].overLimit && len(named) < namedInWarning {
-			named = append(named, o.key.String())
+		for _, key := range slices.SortedFunc(maps.Keys(w.entries), kube.Key.Compare) {
+			e := w.entries[key]
+			tracked := m.admit(w, e.Lock)
+			if !tracked || e.election.component != m.selection.component(key) {
+				m.move(now, e, tracked)
+			}
 		}
 	}
-	if len(named) > 0 && !m.quota.warned {
-		m.events.OverLimit(m.quota.overLimit, named)
+	m.awaitThoseThatFit()
+}
+
+// awaitThoseThatFit has the wanted locks that there is now room for read again, since their records were not kept.
+func (m *Machine) awaitThoseThatFit() {
+	m.quota.freed = false
+	trial := quota{total: m.quota.total, byNamespace: maps.Clone(m.quota.byNamespace)}
+	for _, w := range m.watches {
+		clear(w.awaited)
+		for key, out := range w.leftOut {
+			if out.overLimit && trial.take(m.selection, key) {
+				w.awaited[key] = true
+			}
+		}
 	}
-	m.quota.warned = len(named) > 0
+}
+
+// overLimit counts the wanted locks that have no place.
+func (m *Machine) overLimit() int {
+	count := m.quota.overLimit
+	for _, w := range m.watches {
+		count -= len(w.awaited)
+	}
+	return count
+}
+
+// warnOfLimits names some of the locks past the limits, once for as long as there are any.
+func (m *Machine) warnOfLimits() {
+	count := m.overLimit()
+	if count > 0 && !m.quota.warned {
+		var named []string
+		for _, w := range m.watches {
+			for key, out := range w.leftOut {
+				if out.overLimit && !w.awaited[key] && len(named) < namedInWarning {
+					named = append(named, key.String())
+				}
+			}
+		}
+		m.events.OverLimit(count, named)
+	}
+	m.quota.warned = count > 0
 }
 
 // move takes a lock from its election, and if it is still tracked, gives it to the one that it now belongs to.
 func (m *Machine) move(now time.Time, e *entry, tracked bool) {
 	el := e.election
 	el.detach(now, e)
-	if rest := el.activeLock(now); rest != nil && el.lastActive == e { // it was never this election's
+	if rest := el.activeLock(now); rest != nil && el.lastActive == e { // its term was never this election's
 		el.goneUntil = time.Time{}
 		el.adopt(now, rest)
 	}
 	if tracked {
 		el = m.join(now, e)
 		el.adopt(now, e)
-		m.openGap(now, el)
+		m.countIfVacant(now, el)
 	} else {
 		delete(e.watch.entries, e.Key)
 	}

@@ -123,8 +123,10 @@ func (i *instant) UnmarshalJSON(data []byte) error {
 	}
 	written = strings.Replace(written, " ", "T", 1)
 	parsed, err := time.Parse(time.RFC3339, written)
-	if i.zoneless = err != nil; i.zoneless {
-		if parsed, err = time.Parse("2006-01-02T15:04:05", written); err != nil {
+	i.zoneless = err != nil
+	if i.zoneless {
+		parsed, err = time.Parse("2006-01-02T15:04:05", written)
+		if err != nil {
 			return fmt.Errorf("%.40q is no time", written)
 		}
 	}

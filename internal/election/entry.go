@@ -31,41 +31,50 @@ type entry struct {
 	watch    *watchState
 	election *election
 
-	changed    time.Time // the record changed then, or before
-	seenLive   bool      // it changed just then
-	observed   bool      // changed comes from a renewal, not from first sight
-	unverified bool      // nothing shows yet whether the holder is alive
-	expired    bool
-	reread     time.Time // the start of the last read of this lock alone
-	owner      Owner
+	lastChange        time.Time // the latest time at which the record can have changed
+	lastChangeIsExact bool      // the change was seen as it happened
+	renewalSeen       bool      // lastChange comes from a renewal, not from first sight
+	unverified        bool      // nothing shows yet whether the holder is alive
+	expired           bool
+	reread            time.Time // the start of the last read of this lock alone
+	owner             Owner
 
 	lastHeld Record // the last record with a holder
 }
 
 // firstSeen evaluates a record of unknown age by its written time. No other state depends on the holder's clock.
 func (e *entry) firstSeen(now time.Time) {
-	e.changed, e.seenLive, e.observed, e.owner = now, false, false, Owner{}
+	e.lastChange, e.lastChangeIsExact = now, false
+	e.renewalSeen, e.owner = false, Owner{}
 	age := now.Sub(e.Renewed)
 	e.expired = !e.Renewed.IsZero() && age > max(AbandonedAfter, e.Duration)
 	e.unverified = !e.expired && age.Abs() > e.Duration
-	if age > AbandonedAfter && age <= e.Duration { // so much of a very long lease has surely passed
-		e.changed = now.Add(AbandonedAfter - age)
+	// For a lease that lasts days, allow one day for clock error, and count the rest of its age as elapsed.
+	if age > AbandonedAfter && age <= e.Duration {
+		e.lastChange = now.Add(AbandonedAfter - age)
 	}
 }
 
 // renew takes a changed record. One that a list found was written at some time
 // before now, and a late one at some time while the watch was stale.
 func (e *entry) renew(now time.Time, old Record, listed, late bool) {
+	elapsed := e.Renewed.Sub(old.Renewed)
 	wasLive := !e.unverified && !e.expired
-	switch elapsed := e.Renewed.Sub(old.Renewed); {
-	case (listed || late) && wasLive && e.Identity == old.Identity && !old.Renewed.IsZero() && elapsed > 0:
+	continuesLiveTerm := wasLive && e.Identity == old.Identity && !old.Renewed.IsZero() && elapsed > 0
+	switch {
+	case (listed || late) && continuesLiveTerm:
 		// However wrong the holder's clock is, it measures the time between its own renewals.
-		e.changed, e.seenLive = e.changed.Add(min(elapsed, now.Sub(e.changed))), false
-	case !late:
-		e.changed, e.seenLive, e.observed, e.unverified, e.expired = now, true, true, false, false
-	default:
+		e.lastChange = order.Earlier(e.lastChange.Add(elapsed), now)
+		e.lastChangeIsExact = false
+	case late:
 		e.firstSeen(now)
-		e.unverified, e.expired = e.unverified || e.expired, false // it has just changed, whatever it says
+		if e.expired { // it has changed since the last read, however old it says that it is
+			e.expired, e.unverified = false, true
+		}
+	default:
+		e.lastChange, e.lastChangeIsExact = now, true
+		e.renewalSeen = true
+		e.unverified, e.expired = false, false
 	}
 }
 
@@ -75,28 +84,28 @@ func (e *entry) canExpire() bool {
 }
 
 // confirmed is the start of the last read that showed the record to be as it is here.
-func (e *entry) confirmed() time.Time { return order.Later(e.reread, e.watch.health.LastFullList) }
+func (e *entry) confirmed() time.Time { return order.Later(e.reread, e.watch.freshness.LastFullList) }
 
 // due is when client-go's candidates would take the lock.
-func (e *entry) due() time.Time { return e.changed.Add(e.Duration) }
+func (e *entry) due() time.Time { return e.lastChange.Add(e.Duration) }
 
 // deadline is when an unchanged record proves expiry. Trouble that kept this
 // process from reading kept the holder from writing too, so it moves the deadline.
 func (e *entry) deadline() time.Time {
-	return order.Later(e.due(), e.watch.health.Recovered.Add(min(e.Duration, grace)))
+	return order.Later(e.due(), e.watch.freshness.Recovered.Add(min(e.Duration, grace)))
 }
 
 // state also gives the reason, unless the lock is simply live.
 func (e *entry) state(now time.Time) (State, string) {
-	switch health := e.watch.health; {
-	case !health.Up(now):
+	switch freshness := e.watch.freshness; {
+	case !freshness.Current(now):
 		return Unknown, "The API server cannot be read."
 	case e.Kind == KindLeaderForLife && !now.Before(e.owner.ValidUntil):
 		return Unknown, "Its pod has not been read."
 	case e.Kind == KindLeaderForLife && e.owner.Alive:
-		return Live, e.owner.Stuck
+		return Live, e.owner.Stuck.String()
 	case e.Kind == KindLeaderForLife:
-		return Vacant, e.owner.Stuck
+		return Vacant, e.owner.Stuck.String()
 	case e.Identity == "":
 		return Vacant, "The lock was released, and nobody has taken it."
 	case e.expired:
@@ -112,8 +121,8 @@ func (e *entry) state(now time.Time) (State, string) {
 
 // renewed is when the last renewal was seen; before any, the record's time.
 func (e *entry) renewed() time.Time {
-	if e.observed {
-		return e.changed
+	if e.renewalSeen {
+		return e.lastChange
 	}
 	return e.Renewed
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
@@ -49,22 +50,23 @@ func (m *Machine) CheckPolicy(now time.Time, query kube.Query) kube.CheckPolicy 
 
 // review runs after each good check of a watch, which is when an expiry can become proven.
 func (m *Machine) review(now time.Time, w *watchState) {
-	if m.quota.outdated {
-		m.readmit(now)
+	if m.quota.freed && m.quota.overLimit > 0 {
+		m.awaitThoseThatFit()
 	}
+	m.warnOfLimits()
 	for _, e := range w.entries {
 		if e.canExpire() && !e.confirmed().Before(e.deadline()) {
 			e.expired, e.unverified = true, false
 		}
 	}
 	excess := len(m.elections) - 2*m.selection.maxLocks
-	for component, el := range m.elections {
-		if !el.goneUntil.IsZero() && !m.leaseWatch(el.key).health.LastFullList.Before(m.goneDeadline(el)) {
+	for name, el := range m.elections {
+		if !el.goneUntil.IsZero() && !m.leaseWatch(el.key).freshness.LastFullList.Before(m.goneDeadline(el)) {
 			el.goneUntil = time.Time{}
 		}
-		m.openGap(now, el)
+		m.countIfVacant(now, el)
 		if len(el.locks) == 0 && !m.isPermanent(el) && (excess > 0 || now.Sub(el.emptied) > rememberFor) {
-			delete(m.elections, component)
+			delete(m.elections, name)
 			excess--
 		}
 	}
@@ -72,12 +74,12 @@ func (m *Machine) review(now time.Time, w *watchState) {
 
 // isPermanent reports whether an election is kept, and judged, even with no lock.
 func (m *Machine) isPermanent(el *election) bool {
-	return IsCore(el.component) || m.expects(el.component)
+	return component.IsCore(el.component) || m.expects(el.component)
 }
 
 // goneDeadline is when a list that lacks the election's lock proves that nobody will make it again.
 func (m *Machine) goneDeadline(el *election) time.Time {
-	return order.Later(el.goneUntil, m.leaseWatch(el.key).health.Recovered.Add(grace))
+	return order.Later(el.goneUntil, m.leaseWatch(el.key).freshness.Recovered.Add(grace))
 }
 
 // soonest is the earlier of two times, of which the first may be unset.

@@ -129,7 +129,7 @@ func TestOwnerForLife(t *testing.T) {
 		{nil, nil, false, "garbage collector"},
 	} {
 		got := evaluateOwner(Lock{Record: Record{OwnerUID: "owner"}}, c.pod, c.node, noon)
-		if got.Alive != c.alive || !strings.Contains(got.Stuck, c.stuck) || (got.Stuck == "") != (c.stuck == "") {
+		if got.Alive != c.alive || !strings.Contains(got.Stuck.String(), c.stuck) || (got.Stuck.String() == "") != (c.stuck == "") {
 			t.Errorf("want alive=%v and %q, got %+v", c.alive, c.stuck, got)
 		}
 	}

@@ -2,6 +2,7 @@ package election
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,36 +24,32 @@ func fromOwner(configMap *corev1.ConfigMap) (Lock, bool) {
 // Owner is what became of the pod that leads for life.
 type Owner struct {
 	Alive      bool
-	Stuck      string // why nobody else can take the lock, if that is so
+	Stuck      Stuck
 	ValidUntil time.Time
 }
+
+// Stuck says why nobody else can take a leader-for-life lock, and what to do. It is zero if nothing is wrong.
+type Stuck struct{ Cause, Fix string }
+
+func (s Stuck) String() string { return strings.TrimSpace(s.Cause + " " + s.Fix) }
 
 // evaluateOwner takes the pod of the owner's name and its Node; either is nil if it does not exist.
 func evaluateOwner(lock Lock, pod *corev1.Pod, node *corev1.Node, now time.Time) Owner {
 	removeLock := fmt.Sprintf("kubectl -n %s delete configmap %s", lock.Key.Namespace, lock.Key.Name)
 	if pod == nil || string(pod.UID) != lock.OwnerUID {
-		return Owner{Stuck: "Its pod is gone, and the garbage collector has not removed the lock. If that lasts, run: " + removeLock}
+		return Owner{Stuck: Stuck{"Its pod is gone, and the garbage collector has not removed the lock.", "If that lasts, run `" + removeLock + "`."}}
 	}
 	removePod := fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name)
 	switch {
-	case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed:
-		return Owner{Stuck: fmt.Sprintf("Its pod has finished (%s) but still owns the lock. Run: %s", pod.Status.Phase, removePod)}
-	case node != nil && notReady(node):
-		return Owner{Stuck: fmt.Sprintf("Its pod's Node %s is not ready. Once you know that the pod has stopped, run: %s", node.Name, removeLock)}
+	case kube.PodStatusOf(pod).Finished:
+		return Owner{Stuck: Stuck{fmt.Sprintf("Its pod has finished (%s) but still owns the lock.", pod.Status.Phase), "Run `" + removePod + "`."}}
+	case node != nil && kube.NodeStatusOf(node).State == kube.NotReady:
+		return Owner{Stuck: Stuck{"Its pod's Node " + node.Name + " is not ready.", "Once you know that the pod has stopped, run `" + removeLock + "`."}}
 	case pod.DeletionTimestamp != nil && now.Sub(pod.DeletionTimestamp.Time) > time.Minute:
-		return Owner{Alive: true, Stuck: "Its pod is stuck terminating and keeps the lock. Check its finalizers, or run: " + removePod + " --force"}
+		return Owner{Alive: true, Stuck: Stuck{"Its pod is stuck terminating and keeps the lock.", "Check its finalizers, or run `" + removePod + " --force`."}}
 	default:
 		return Owner{Alive: true}
 	}
-}
-
-func notReady(node *corev1.Node) bool {
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady {
-			return condition.Status != corev1.ConditionTrue
-		}
-	}
-	return false
 }
 
 // LeaderForLifeLocks returns the leader-for-life locks whose owner must be read.
@@ -78,9 +75,10 @@ func (m *Machine) SetOwner(now time.Time, lock Lock, owner Owner) {
 		if e == nil || e.UID != lock.UID || e.OwnerUID != lock.OwnerUID {
 			continue
 		}
-		if e.owner = owner; owner.Alive {
-			m.follow(now, e, 0, true) // the nearest thing to a renewal
+		e.owner = owner
+		if owner.Alive {
+			m.follow(now, e, sighting{live: true}) // the nearest thing to a renewal
 		}
-		m.openGap(now, e.election)
+		m.countIfVacant(now, e.election)
 	}
 }

@@ -73,3 +73,9 @@ func (l Lock) unreadable(why string) Lock {
 	l.Record, l.Unreadable = Record{}, text.Label(why)
 	return l
 }
+
+// isVersionOf reports whether a later read shows the same object, and still the same kind of lock.
+func (l Lock) isVersionOf(later Lock) bool {
+	sameObject := l.UID == later.UID && l.Kind == later.Kind
+	return sameObject && l.OnlyIfExpected == later.OnlyIfExpected && (l.Unreadable == "") == (later.Unreadable == "")
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
@@ -18,8 +19,8 @@ const (
 
 // EventHandler is told what happens.
 type EventHandler interface {
-	HandedOver(component string, h Handover)
-	// Changed is called when a lock comes or goes, changes hands, runs out or revives, but not for a renewal.
+	HandedOver(Handover)
+	// Changed is called when a lock comes or goes, changes hands, runs out or revives, and when a watch has settled. A renewal is no change.
 	Changed()
 	Unreadable(lock Lock)
 	OverLimit(count int, names []string)
@@ -36,7 +37,7 @@ type Machine struct {
 	firstList time.Time     // when kube-system's Leases were first read
 	blindFrom time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
 	blind     time.Duration // how long it had been stale before that
-	outages   outages
+	outages   kube.Outages
 }
 
 // NewMachine returns a machine with no watches but the two of Leases.
@@ -62,11 +63,11 @@ func (m *Machine) Configure(now time.Time, selection Selection, queries map[kube
 			delete(m.watches, query)
 		}
 	}
-	m.readmit(now)
+	m.reselect(now)
 	m.events.Changed()
-	for _, component := range []string{scheduler, controllerManager} {
-		if m.elections[component] == nil {
-			m.elections[component] = &election{component: component, key: kube.Key{Namespace: kubeSystem, Name: component}, watch: m.watches[systemLeases], mark: now}
+	for _, name := range component.Core {
+		if m.elections[name] == nil {
+			m.addElection(now, name, kube.Key{Namespace: kubeSystem, Name: name})
 		}
 	}
 	for key := range selection.expected {
@@ -76,8 +77,8 @@ func (m *Machine) Configure(now time.Time, selection Selection, queries map[kube
 	}
 	for _, el := range m.elections {
 		if len(el.locks) == 0 {
-			el.accrueGap(now)
-			el.watch = m.leaseWatch(el.key) // its own may be gone
+			el.gap.catchUp(now)
+			el.gap.watch = m.leaseWatch(el.key) // its own may be gone
 		}
 	}
 }
@@ -88,16 +89,18 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 	if w == nil {
 		return
 	}
-	before := w.health
-	checked := !u.Health.LastCheck.Equal(before.LastCheck) || !u.Health.LastFullList.Equal(before.LastFullList) || len(u.Reread) > 0
-	if !u.Health.ValidUntil.Equal(before.ValidUntil) || u.Health.Err != nil && len(u.Changes) == 0 {
-		m.updateHealth(now, w, u.Health)
+	before := w.freshness
+	if !u.Freshness.ValidUntil.Equal(before.ValidUntil) || u.Freshness.Err != nil && len(u.Changes) == 0 {
+		m.updateFreshness(now, w, u.Freshness)
 	}
-	w.health = u.Health
+	w.freshness = u.Freshness
+	if u.Freshness.Settled() != before.Settled() {
+		m.events.Changed()
+	}
 	if query == systemLeases {
-		m.outages.update(now, before, u.Health, len(u.Changes) > 0)
+		m.outages.Update(now, before, u.Freshness, len(u.Changes) > 0)
 	}
-	// Deletions come first and then the oldest locks, so that of a long list the right ones are admitted at once.
+	// Deletions come first, since they make room. Then come the oldest locks, so that replicas admit the same ones of a long list.
 	slices.SortFunc(u.Changes, func(a, b kube.Change[Lock]) int {
 		return cmp.Or(a.Value.Created.Compare(b.Value.Created), a.Key.Compare(b.Key))
 	})
@@ -110,26 +113,27 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 			e.reread = order.Later(e.reread, u.RereadAt)
 		}
 	}
-	if checked {
+	checked := !u.Freshness.LastCheck.Equal(before.LastCheck) || !u.Freshness.LastFullList.Equal(before.LastFullList)
+	if checked || len(u.Reread) > 0 {
 		m.review(now, w)
 	}
 }
 
-// updateHealth adds up the leaderless and blind time that depend on a watch's present health.
-func (m *Machine) updateHealth(now time.Time, w *watchState, health kube.Health) {
+// updateFreshness adds up the leaderless and blind time that depend on a watch's present freshness.
+func (m *Machine) updateFreshness(now time.Time, w *watchState, freshness kube.Freshness) {
 	for _, el := range m.elections {
-		if el.watch == w {
-			el.accrueGap(now)
+		if el.gap.watch == w {
+			el.gap.catchUp(now)
 		}
 	}
 	if w != m.watches[systemLeases] {
 		return
 	}
-	m.blind, m.blindFrom = m.blindAt(now), order.Later(now, health.ValidUntil)
-	if m.firstList.IsZero() && health.Synced() {
+	m.blind, m.blindFrom = m.blindAt(now), order.Later(now, freshness.ValidUntil)
+	if m.firstList.IsZero() && freshness.Synced() {
 		m.firstList = now
-		for _, component := range []string{scheduler, controllerManager} {
-			if el := m.elections[component]; len(el.locks) == 0 && !m.expects(component) {
+		for _, name := range component.Core {
+			if el := m.elections[name]; len(el.locks) == 0 && !m.expects(name) {
 				el.goneUntil = now.Add(defaultDuration)
 			}
 		}
@@ -143,19 +147,24 @@ func (m *Machine) blindAt(now time.Time) time.Duration {
 	return m.blind + max(0, now.Sub(m.blindFrom))
 }
 
-// put takes an object's new version. before is the watch's health until now.
-func (m *Machine) put(now time.Time, w *watchState, change kube.Change[Lock], before kube.Health) {
-	if change.Gone {
+// put takes an object's new version. before is the watch's freshness until now.
+func (m *Machine) put(now time.Time, w *watchState, change kube.Change[Lock], before kube.Freshness) {
+	e := w.entries[change.Key]
+	switch {
+	case change.Gone:
 		m.remove(now, w, change.Key)
-		return
+	case e == nil || !e.isVersionOf(change.Value):
+		m.arrive(now, w, change.Value, before)
+	default:
+		m.update(now, e, change.Value, before)
 	}
-	lock, e := change.Value, w.entries[change.Key]
-	if e == nil || e.UID != lock.UID || e.Kind != lock.Kind || e.OnlyIfExpected != lock.OnlyIfExpected || (e.Unreadable == "") != (lock.Unreadable == "") {
-		m.arrive(now, w, lock, before)
-		return
-	}
+}
+
+// update takes the next version of a tracked lock.
+func (m *Machine) update(now time.Time, e *entry, lock Lock, before kube.Freshness) {
 	old := e.Lock
-	if e.Lock = lock; lock.Record == old.Record {
+	e.Lock = lock
+	if lock.Record == old.Record {
 		return
 	}
 	if lock.Identity != old.Identity || e.expired || e.unverified {
@@ -164,34 +173,37 @@ func (m *Machine) put(now time.Time, w *watchState, change kube.Change[Lock], be
 	if lock.Identity != "" {
 		e.lastHeld = lock.Record
 	}
-	rewound := lock.Version < old.Version // etcd was restored
-	if rewound || lock.Kind == KindLeaderForLife {
+	if lock.Version < old.Version { // etcd was restored, so this is no handover
+		e.firstSeen(now)
+		e.election.adopt(now, e)
+		m.countIfVacant(now, e.election)
+		return
+	}
+
+	if lock.Kind == KindLeaderForLife {
 		e.firstSeen(now)
 	} else {
-		e.renew(now, old.Record, w.health.LastFullList.After(before.LastFullList), !before.Up(now))
+		listed := e.watch.freshness.LastFullList.After(before.LastFullList)
+		e.renew(now, old.Record, listed, !before.Current(now))
 	}
-	switch {
-	case rewound:
-		e.election.adopt(now, e)
-		m.openGap(now, e.election)
-	case lock.HasTransitions && old.HasTransitions:
-		m.follow(now, e, max(0, lock.Transitions-old.Transitions), e.seenLive)
-	default:
-		m.follow(now, e, 0, e.seenLive)
+	seen := sighting{live: e.lastChangeIsExact}
+	if lock.HasTransitions && old.HasTransitions {
+		seen.counted = max(0, lock.Transitions-old.Transitions)
 	}
+	m.follow(now, e, seen)
 }
 
-func (m *Machine) follow(now time.Time, e *entry, increase int64, seenLive bool) {
-	if handover, ok := e.election.follow(now, e, increase, seenLive); ok {
-		m.events.HandedOver(e.election.component, handover)
+func (m *Machine) follow(now time.Time, e *entry, seen sighting) {
+	if handover, ok := e.election.follow(now, e, seen); ok {
+		m.events.HandedOver(handover)
 	}
-	m.openGap(now, e.election)
+	m.countIfVacant(now, e.election)
 }
 
-// openGap starts to count leaderless time if no lock has a leader.
-func (m *Machine) openGap(now time.Time, el *election) {
-	if state, _ := el.state(now); !el.open && state == Vacant {
-		el.open = !m.starting(now)
+// countIfVacant starts to count leaderless time if no lock has a leader.
+func (m *Machine) countIfVacant(now time.Time, el *election) {
+	if state, _ := el.state(now); !el.gap.counting && state == Vacant {
+		el.gap.counting = !m.starting(now)
 		m.events.Changed()
 	}
 }
@@ -199,16 +211,16 @@ func (m *Machine) openGap(now time.Time, el *election) {
 // starting reports whether a watch that has yet to answer could still show a live lock.
 func (m *Machine) starting(now time.Time) bool {
 	for _, w := range m.watches {
-		if !w.health.SyncedOrForbidden() && now.Before(order.Later(w.added, m.firstList).Add(startWait)) {
+		if !w.freshness.Settled() && now.Before(order.Later(w.added, m.firstList).Add(startWait)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (m *Machine) expects(component string) bool {
+func (m *Machine) expects(name string) bool {
 	for key := range m.selection.expected {
-		if m.selection.component(key) == component {
+		if m.selection.component(key) == name {
 			return true
 		}
 	}
@@ -217,9 +229,13 @@ func (m *Machine) expects(component string) bool {
 
 // electionOf returns the election that a lock belongs to, which it makes if need be.
 func (m *Machine) electionOf(now time.Time, key kube.Key) *election {
-	component := m.selection.component(key)
-	if m.elections[component] == nil {
-		m.elections[component] = &election{component: component, key: key, watch: m.leaseWatch(key), mark: now}
+	name := m.selection.component(key)
+	if m.elections[name] == nil {
+		m.addElection(now, name, key)
 	}
-	return m.elections[component]
+	return m.elections[name]
+}
+
+func (m *Machine) addElection(now time.Time, name string, key kube.Key) {
+	m.elections[name] = &election{component: name, key: key, gap: stopwatch{watch: m.leaseWatch(key), since: now}}
 }

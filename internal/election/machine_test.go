@@ -106,7 +106,7 @@ func TestSilenceIsNotExpiry(t *testing.T) {
 func TestRepeatedFailureIsBlindFromTheFirst(t *testing.T) {
 	w := newWorld(config.Elections{})
 	for range 3 { // a slice as the error, since errors need not be comparable
-		w.Apply(w.now, systemLeases, kube.Update[Lock]{Health: kube.Health{Err: scanner.ErrorList{}}})
+		w.Apply(w.now, systemLeases, kube.Update[Lock]{Freshness: kube.Freshness{Err: scanner.ErrorList{}}})
 		w.now = w.now.Add(time.Second)
 	}
 	if blind := w.snapshot().Blind; blind != 3*time.Second {

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 const (
@@ -19,9 +20,9 @@ const (
 
 // ownerReader reads, by name, the pods that lead for life and their Nodes.
 type ownerReader struct {
-	tracker *Tracker
-	wake    chan struct{}
-	health  kube.Health // guarded by the tracker's mutex
+	tracker   *Tracker
+	wake      reader.Signal
+	freshness kube.Freshness // guarded by the tracker's mutex
 }
 
 func (r *ownerReader) run(ctx context.Context) {
@@ -55,8 +56,9 @@ func (r *ownerReader) readAll(ctx context.Context) bool {
 	for _, lock := range locks {
 		started := time.Now()
 		owner, err := r.read(ctx, lock)
-		if failure = cmp.Or(failure, err); err == nil {
-			owner.ValidUntil = kube.Health{}.Succeeded(started, ownerInterval).ValidUntil.Add(slack)
+		failure = cmp.Or(failure, err)
+		if err == nil {
+			owner.ValidUntil = kube.Freshness{}.Succeeded(started, ownerInterval).ValidUntil.Add(slack)
 			t.mu.Lock()
 			t.machine.SetOwner(time.Now(), lock, owner)
 			t.mu.Unlock()
@@ -70,10 +72,10 @@ func (r *ownerReader) readAll(ctx context.Context) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if failure != nil {
-		r.health = r.health.Failed(time.Now(), failure)
+		r.freshness = r.freshness.Failed(time.Now(), failure)
 	} else {
-		r.health = r.health.Succeeded(began, ownerInterval)
-		r.health.ValidUntil = r.health.ValidUntil.Add(slack)
+		r.freshness = r.freshness.Succeeded(began, ownerInterval)
+		r.freshness.ValidUntil = r.freshness.ValidUntil.Add(slack)
 	}
 	return true
 }

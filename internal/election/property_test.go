@@ -65,7 +65,7 @@ func (m *model) step() {
 		m.readableFrom = m.now
 	case chance < 60 && !m.blind: // a replay
 		if lock, ok := m.watches[systemLeases].sent[schedulerKey]; ok {
-			m.Apply(m.now, systemLeases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Health: m.watches[systemLeases].health})
+			m.Apply(m.now, systemLeases, kube.Update[Lock]{Changes: []kube.Change[Lock]{{Key: schedulerKey, Value: lock}}, Freshness: m.watches[systemLeases].freshness})
 		}
 	case chance < 120 && !m.alive && m.now.Sub(m.written) >= m.duration*time.Duration(min(1, len(m.holder))):
 		m.handovers++

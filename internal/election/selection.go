@@ -5,17 +5,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
-)
-
-// The components with a name of their own. The first two are core.
-const (
-	scheduler              = "kube-scheduler"
-	controllerManager      = "kube-controller-manager"
-	cloudControllerManager = "cloud-controller-manager"
-	clusterAutoscaler      = "cluster-autoscaler"
 )
 
 const (
@@ -26,27 +19,24 @@ const (
 	defaultMaxLocksPerNamespace = 500
 )
 
-var openShiftScheduler = kube.Key{Namespace: "openshift-kube-scheduler", Name: scheduler}
+var openShiftScheduler = kube.Key{Namespace: "openshift-kube-scheduler", Name: component.Scheduler}
 
 var wellKnown = map[kube.Key]string{
-	{Namespace: kubeSystem, Name: scheduler}:                        scheduler,
-	{Namespace: kubeSystem, Name: controllerManager}:                controllerManager,
-	{Namespace: kubeSystem, Name: cloudControllerManager}:           cloudControllerManager,
-	{Namespace: kubeSystem, Name: "k3s-" + cloudControllerManager}:  cloudControllerManager,
-	{Namespace: kubeSystem, Name: "rke2-" + cloudControllerManager}: cloudControllerManager,
-	{Namespace: kubeSystem, Name: clusterAutoscaler}:                clusterAutoscaler,
+	{Namespace: kubeSystem, Name: component.Scheduler}:                        component.Scheduler,
+	{Namespace: kubeSystem, Name: component.ControllerManager}:                component.ControllerManager,
+	{Namespace: kubeSystem, Name: component.CloudControllerManager}:           component.CloudControllerManager,
+	{Namespace: kubeSystem, Name: "k3s-" + component.CloudControllerManager}:  component.CloudControllerManager,
+	{Namespace: kubeSystem, Name: "rke2-" + component.CloudControllerManager}: component.CloudControllerManager,
+	{Namespace: kubeSystem, Name: component.ClusterAutoscaler}:                component.ClusterAutoscaler,
 }
 
 // wellKnownOnOpenShift is in namespaces that a tenant of any other distribution could make.
 var wellKnownOnOpenShift = map[kube.Key]string{
-	openShiftScheduler: scheduler,
-	{Namespace: "openshift-kube-controller-manager", Name: controllerManager}:       controllerManager,
-	{Namespace: "openshift-cloud-controller-manager", Name: cloudControllerManager}: cloudControllerManager,
-	{Namespace: "openshift-machine-api", Name: clusterAutoscaler}:                   clusterAutoscaler,
+	openShiftScheduler: component.Scheduler,
+	{Namespace: "openshift-kube-controller-manager", Name: component.ControllerManager}:       component.ControllerManager,
+	{Namespace: "openshift-cloud-controller-manager", Name: component.CloudControllerManager}: component.CloudControllerManager,
+	{Namespace: "openshift-machine-api", Name: component.ClusterAutoscaler}:                   component.ClusterAutoscaler,
 }
-
-// IsCore reports whether a cluster cannot work without the component's leader.
-func IsCore(component string) bool { return component == scheduler || component == controllerManager }
 
 // Selection decides which locks are tracked, and as what component.
 type Selection struct {
@@ -107,7 +97,7 @@ func (s Selection) wellKnown(key kube.Key) string {
 
 // privileged reports whether a lock is tracked whatever the patterns and limits say.
 func (s Selection) privileged(key kube.Key) bool {
-	return s.wellKnown(key) != "" || s.expected[key] || IsCore(s.names[key])
+	return s.wellKnown(key) != "" || s.expected[key] || component.IsCore(s.names[key])
 }
 
 func (s Selection) wants(key kube.Key, onlyIfExpected bool) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
@@ -28,8 +29,10 @@ const (
 type Snapshot struct {
 	Time      time.Time
 	Elections []Election // core first, then by name
-	Sources   []kube.SourceStatus
-	Outages   []Outage // oldest first
+	Sources   []kube.Source
+	Outages   []kube.Span // of the API server, oldest first
+	// Handovers are those that Inputs.HandoversTaken has not counted yet, oldest first.
+	Handovers []Handover
 	Summary
 }
 
@@ -57,36 +60,44 @@ type Election struct {
 	LastHandover *Handover
 	// Overdue says that the state is unknown only because an old record has not been watched for long enough.
 	Overdue bool
+	Stuck   Stuck
 }
 
 // Snapshot evaluates every election at the given time.
-func (m *Machine) Snapshot(now time.Time, participation func(component string) Participation) Snapshot {
-	snapshot := Snapshot{Time: now, Outages: m.outages.list, Summary: Summary{OverLimit: m.quota.overLimit, Blind: m.blindAt(now), Scanned: m.selection.scanned}}
+func (m *Machine) Snapshot(now time.Time, participation map[string]Participation) Snapshot {
+	snapshot := Snapshot{
+		Time: now, Outages: m.outages.Until(now),
+		Summary: Summary{OverLimit: m.overLimit(), Blind: m.blindAt(now), Scanned: m.selection.scanned},
+	}
 	starting := m.starting(now)
 	for query, w := range m.watches {
-		snapshot.Sources = append(snapshot.Sources, kube.SourceStatus{Name: sourceName(query), Health: w.health})
+		snapshot.Sources = append(snapshot.Sources, kube.Source{Name: sourceName(query), Freshness: w.freshness})
 	}
 	snapshot.Elections = make([]Election, 0, len(m.elections))
 	for _, el := range m.elections {
 		snapshot.Unreadable = append(snapshot.Unreadable, el.unreadable()...)
-		if evaluated, shown := m.evaluate(now, el, participation(el.component), starting); shown {
+		if evaluated, shown := m.evaluate(now, el, participation[el.component], starting); shown {
 			snapshot.Elections = append(snapshot.Elections, evaluated)
 		}
 	}
 	slices.SortFunc(snapshot.Elections, func(a, b Election) int {
-		return cmp.Or(order.TrueFirst(IsCore(a.Component), IsCore(b.Component)), cmp.Compare(a.Component, b.Component))
+		return cmp.Or(order.TrueFirst(component.IsCore(a.Component), component.IsCore(b.Component)), cmp.Compare(a.Component, b.Component))
 	})
 	slices.SortFunc(snapshot.Unreadable, func(a, b Lock) int { return cmp.Or(a.Key.Compare(b.Key), cmp.Compare(a.Kind, b.Kind)) })
 	return snapshot
 }
 
 func (m *Machine) evaluate(now time.Time, el *election, participation Participation, starting bool) (Election, bool) {
-	evaluated := Election{Component: el.component, Expected: m.expects(el.component), Observed: el.observed, Leaderless: el.leaderlessAt(now), Term: el.term, LastHandover: el.lastHandover}
+	evaluated := Election{
+		Component: el.component, Expected: m.expects(el.component), Observed: el.observed,
+		Leaderless: el.gap.leaderless(now), Term: el.term, LastHandover: el.lastHandover,
+	}
 	evaluated.State, evaluated.Why = el.state(now)
 	if e := el.activeLock(now); e != nil {
 		lock := e.Lock
 		lock.Identity, lock.Holder, lock.Renewed = e.lastHeld.Identity, e.lastHeld.Holder, e.renewed()
-		evaluated.Lock, evaluated.Overdue = &lock, evaluated.State == Unknown && e.unverified && e.watch.health.Up(now)
+		evaluated.Lock, evaluated.Stuck = &lock, e.owner.Stuck
+		evaluated.Overdue = evaluated.State == Unknown && e.unverified && e.watch.freshness.Current(now)
 	} else if !m.shouldHaveLock(el, participation) {
 		return Election{}, false
 	} else if !m.isWatched(now, el) {
@@ -106,18 +117,19 @@ func (m *Machine) shouldHaveLock(el *election, participation Participation) bool
 	if m.expects(el.component) {
 		return true
 	}
-	return IsCore(el.component) && (participation == Elects || participation == MayElect && el.lastActive != nil)
+	return component.IsCore(el.component) && (participation == Elects || participation == MayElect && el.lastActive != nil)
 }
 
 // isWatched reports whether every watch that could show the component's lock is up to date.
 func (m *Machine) isWatched(now time.Time, el *election) bool {
 	for query, w := range m.watches {
-		relevant := w == m.leaseWatch(el.key) || w == el.watch
+		relevant := w == m.leaseWatch(el.key) || w == el.gap.watch
 		if el.lastActive == nil { // it could be of any kind
 			key := kube.Key{Namespace: query.Namespace, Name: query.Name}
-			relevant = relevant || query.Name == "" && query.Resource != kube.Leases && m.mayLockIn(query.Namespace, el.component) || m.selection.component(key) == el.component
+			scansItsNamespace := query.Name == "" && query.Resource != kube.Leases && m.mayLockIn(query.Namespace, el.component)
+			relevant = relevant || scansItsNamespace || m.selection.component(key) == el.component
 		}
-		if relevant && !w.health.Up(now) {
+		if relevant && !w.freshness.Current(now) {
 			return false
 		}
 	}
@@ -125,11 +137,11 @@ func (m *Machine) isWatched(now time.Time, el *election) bool {
 }
 
 // mayLockIn reports whether a component's lock is looked for in a namespace.
-func (m *Machine) mayLockIn(namespace, component string) bool {
+func (m *Machine) mayLockIn(namespace, name string) bool {
 	for key := range m.selection.expected {
-		if key.Namespace == namespace && m.selection.component(key) == component {
+		if key.Namespace == namespace && m.selection.component(key) == name {
 			return true
 		}
 	}
-	return namespace == kubeSystem && IsCore(component)
+	return namespace == kubeSystem && component.IsCore(name)
 }

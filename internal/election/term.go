@@ -23,8 +23,9 @@ type Term struct {
 
 // Handover is the start of a new term.
 type Handover struct {
-	At       time.Time
-	Old, New Term
+	Component string
+	At        time.Time
+	Old, New  Term
 	// Gap runs from the old holder's last renewal, or its release, to the new one's first.
 	Gap time.Duration
 	// Timed is false if either end of the gap was not seen as it happened.

@@ -1,16 +1,10 @@
 package election
 
 import (
-	"context"
-	"slices"
 	"testing"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // holdSince writes the scheduler's Lease for a term that began at acquired, on a clock that is off by skew.
@@ -77,31 +71,5 @@ func TestTermIDIsTheSameForOneWhoSawItLate(t *testing.T) {
 	}
 	if ids[1] != ids[3] || ids[0] == ids[1] {
 		t.Errorf("got %q", ids)
-	}
-}
-
-func TestOutages(t *testing.T) {
-	at := func(seconds int) time.Time { return noon.Add(time.Duration(seconds) * time.Second) }
-	var o outages
-	var health kube.Health
-	for _, step := range []struct {
-		started, now int
-		err          error
-	}{
-		{0, 0, nil},
-		{4, 8, context.DeadlineExceeded}, {9, 13, context.DeadlineExceeded}, {14, 14, nil},
-		{60, 60, nil}, // after a pause of this process
-		{64, 64, apierrors.NewForbidden(schema.GroupResource{}, "", context.Canceled)}, {80, 80, nil},
-		{84, 87, nil},
-		{91, 95, context.DeadlineExceeded},
-	} {
-		before := health
-		if health.Err = step.err; step.err == nil {
-			health.LastCheck = at(step.started)
-		}
-		o.update(at(step.now), before, health, false)
-	}
-	if want := []Outage{{at(0), at(14)}, {at(80), at(87)}, {From: at(87)}}; !slices.Equal(o.list, want) {
-		t.Errorf("got %v, want %v", o.list, want)
 	}
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
-// The names under which the watches of Leases report their health.
+// The names under which the watches of Leases report their freshness.
 const (
 	// LeasesSource is for the Leases of the core components. While it is down, the API server cannot be read.
 	LeasesSource = "leases"
@@ -61,11 +62,11 @@ func (s Selection) queries() map[kube.Query]bool {
 		}
 	}
 	addIfCore := func(key kube.Key) {
-		if IsCore(s.component(key)) && key.Namespace != kubeSystem {
+		if component.IsCore(s.component(key)) && key.Namespace != kubeSystem {
 			queries[leaseNamed(key)] = true
 		}
 	}
-	for _, name := range []string{scheduler, controllerManager, cloudControllerManager, clusterAutoscaler} {
+	for _, name := range component.WellKnown {
 		addLegacy(kube.Key{Namespace: kubeSystem, Name: name}, kube.Endpoints, kube.ConfigMaps)
 	}
 	for key := range s.expected {
@@ -103,14 +104,14 @@ func (m *Machine) leaseWatch(key kube.Key) *watchState {
 
 // watchState is one watch, and the objects that it has shown.
 type watchState struct {
-	query   kube.Query
-	added   time.Time
-	health  kube.Health
-	entries map[kube.Key]*entry    // the tracked locks
-	leftOut map[kube.Key]applicant // the other objects
-	awaited map[kube.Key]bool      // those of them that have been admitted since, and must be read again
+	query     kube.Query
+	added     time.Time
+	freshness kube.Freshness
+	entries   map[kube.Key]*entry  // the tracked locks
+	leftOut   map[kube.Key]leftOut // the other objects
+	awaited   map[kube.Key]bool    // those of them that there is room for now, which must be read again
 }
 
 func newWatchState(now time.Time, query kube.Query) *watchState {
-	return &watchState{query: query, added: now, entries: map[kube.Key]*entry{}, leftOut: map[kube.Key]applicant{}, awaited: map[kube.Key]bool{}}
+	return &watchState{query: query, added: now, entries: map[kube.Key]*entry{}, leftOut: map[kube.Key]leftOut{}, awaited: map[kube.Key]bool{}}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
@@ -17,8 +18,8 @@ func TestEveryQueryHasAReader(t *testing.T) {
 			t.Errorf("lockResources has no row for %s", query)
 		}
 	}
-	for key, component := range wellKnownOnOpenShift {
-		if selection.queries()[leaseNamed(key)] != IsCore(component) {
+	for key, name := range wellKnownOnOpenShift {
+		if selection.queries()[leaseNamed(key)] != component.IsCore(name) {
 			t.Errorf("%s should have a watch of its own if, and only if, it is core", key)
 		}
 	}

@@ -7,11 +7,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 const (
+	scheduler     = component.Scheduler
 	tick          = 250 * time.Millisecond
 	checkInterval = 4 * time.Second
 )
@@ -33,10 +35,10 @@ type world struct {
 }
 
 type fakeWatch struct {
-	query  kube.Query
-	sent   map[kube.Key]Lock
-	health kube.Health
-	stuck  bool // this one cannot read
+	query     kube.Query
+	sent      map[kube.Key]Lock
+	freshness kube.Freshness
+	stuck     bool // this one cannot read
 }
 
 func newWorld(cfg config.Elections) *world {
@@ -72,8 +74,8 @@ func (w *world) inOrder() []*fakeWatch {
 	})
 }
 
-func (w *world) HandedOver(component string, h Handover) {
-	w.log = append(w.log, component+": "+h.Old.Holder+" to "+h.New.Holder)
+func (w *world) HandedOver(h Handover) {
+	w.log = append(w.log, h.Component+": "+h.Old.Holder+" to "+h.New.Holder)
 }
 func (w *world) Changed()                    {}
 func (w *world) Unreadable(lock Lock)        { w.log = append(w.log, "unreadable "+lock.Key.Name) }
@@ -109,14 +111,14 @@ func (w *world) erase(kind Kind, key kube.Key) {
 func (w *world) notify(kind Kind) {
 	for _, watch := range w.inOrder() {
 		if (kind == KindLease) == (watch.query.Resource == kube.Leases) {
-			w.flush(watch, kube.Update[Lock]{Health: watch.health})
+			w.flush(watch, kube.Update[Lock]{Freshness: watch.freshness})
 		}
 	}
 }
 
 // flush adds what the watch has not sent to an update, and applies it.
 func (w *world) flush(watch *fakeWatch, update kube.Update[Lock]) {
-	if w.blind || watch.stuck || !update.Health.Synced() {
+	if w.blind || watch.stuck || !update.Freshness.Synced() {
 		return
 	}
 	selected := maps.Clone(w.stored[watch.query.Resource])
@@ -133,34 +135,34 @@ func (w *world) flush(watch *fakeWatch, update kube.Update[Lock]) {
 			update.Changes = append(update.Changes, kube.Change[Lock]{Key: key, Gone: true})
 		}
 	}
-	watch.sent, watch.health = selected, update.Health
+	watch.sent, watch.freshness = selected, update.Freshness
 	w.Apply(w.now, watch.query, update)
 }
 
 // listFirst lets one watch make its first list before the others.
 func (w *world) listFirst(query kube.Query) {
-	w.flush(w.watches[query], kube.Update[Lock]{Health: kube.Health{}.Succeeded(w.now, checkInterval)})
+	w.flush(w.watches[query], kube.Update[Lock]{Freshness: kube.Freshness{}.Succeeded(w.now, checkInterval)})
 }
 
 // check does what the real watches do when a check is due, or when an outage ends.
 func (w *world) check(recovered bool) {
 	for _, watch := range w.inOrder() {
 		policy := w.CheckPolicy(w.now, watch.query)
-		list := recovered || !watch.health.Synced() || (!policy.ListAt.IsZero() && !policy.ListAt.After(w.now))
-		if !list && len(policy.Reread) == 0 && w.now.Sub(watch.health.LastCheck) < checkInterval {
+		list := recovered || !watch.freshness.Synced() || (!policy.ListAt.IsZero() && !policy.ListAt.After(w.now))
+		if !list && len(policy.Reread) == 0 && w.now.Sub(watch.freshness.LastCheck) < checkInterval {
 			continue
 		}
-		update := kube.Update[Lock]{Health: watch.health.Succeeded(w.now, checkInterval), RereadAt: w.now}
+		update := kube.Update[Lock]{Freshness: watch.freshness.Succeeded(w.now, checkInterval), RereadAt: w.now}
 		for _, key := range policy.Reread {
 			if lock, ok := w.stored[watch.query.Resource][key]; ok {
 				update.Reread = append(update.Reread, kube.Change[Lock]{Key: key, Value: lock})
 			}
 		}
 		if list {
-			update.Health.LastFullList = w.now
+			update.Freshness.LastFullList = w.now
 		}
 		if recovered {
-			update.Health.Recovered = w.now
+			update.Freshness.Recovered = w.now
 		}
 		w.flush(watch, update)
 	}
@@ -179,18 +181,13 @@ func (w *world) endOutage() {
 }
 
 func (w *world) snapshot() Snapshot {
-	return w.Snapshot(w.now, func(component string) Participation {
-		if component == scheduler {
-			return w.participation
-		}
-		return NoInstances
-	})
+	return w.Snapshot(w.now, map[string]Participation{scheduler: w.participation})
 }
 
 // of returns the zero Election for a component that has no series.
-func (w *world) of(component string) Election {
+func (w *world) of(name string) Election {
 	for _, e := range w.snapshot().Elections {
-		if e.Component == component {
+		if e.Component == name {
 			return e
 		}
 	}

@@ -8,6 +8,10 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	promconfig "github.com/prometheus/common/config"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 // oldMetrics has the shape of etcd 3.5's, which do not list the members.
@@ -42,7 +46,6 @@ func TestAsk(t *testing.T) {
 		{"too long an answer", false, 200, oldMetrics + strings.Repeat(strings.Repeat("#", 1023)+"\n", maxMetricsBytes/1024), Summary{}, ErrNotEtcd},
 		{"half an answer", false, brokenOff, oldMetrics, Summary{Silent: true}, io.ErrUnexpectedEOF},
 		{"a later relay", true, 200, `{"report": {"id": "a", "leads": true, "later": 1}}`, Summary{Report: &Report{ID: "a", Leads: true}}, nil},
-		{"an earlier relay", true, 404, "no such route", Summary{}, errNoSummary},
 		{"a relay with a bad ID", true, 200, `{"report": {"id": "\u001b[2J"}}`, Summary{}, ErrNotEtcd},
 		{"half a relay's answer", true, brokenOff, `{"report"`, Summary{}, io.ErrUnexpectedEOF},
 	} {
@@ -56,9 +59,8 @@ func TestAsk(t *testing.T) {
 				_, _ = io.WriteString(w, c.body)
 			}))
 			defer server.Close()
-			a := asker{Endpoint: Endpoint{URL: server.URL, Relay: c.relay}}
-			defer a.close()
-			if got, err := a.ask(t.Context()); !reflect.DeepEqual(got, c.want) || !errors.Is(err, c.err) {
+			got, err := Endpoint{URL: server.URL, Relay: c.relay}.ask(t.Context(), netaddr.NewClient(t.Context(), promconfig.TLSConfig{}))
+			if !reflect.DeepEqual(got, c.want) || !errors.Is(err, c.err) {
 				t.Errorf("got %+v with %+v, %v; want %+v, %v", got, got.Report, err, c.want.Report, c.err)
 			}
 		})

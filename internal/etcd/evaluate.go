@@ -16,12 +16,29 @@ type observation struct {
 	readiness      kube.Readiness // of its pod and Node together
 	report         *Report        // nil unless it answered when last asked
 	silent         bool           // it was asked, and did not answer
-	justLost       bool           // asking began to fail so lately that what its peers heard may be from before
+	justLost       bool           // asking it began to fail under 2.5 s ago, so its peers' counters prove nothing yet
 
 	// These outlast an answer.
 	id             string
 	answeredBefore bool
 	learner        bool
+}
+
+// Observed is what the members of one cluster last said. It never changes.
+type Observed struct {
+	Component, Job string
+	listed, former []observation
+}
+
+// Evaluate joins that with what Kubernetes says of each member's pod and Node, by instance.
+func (o Observed) Evaluate(readiness map[string]kube.Readiness) Cluster {
+	listed := slices.Clone(o.listed)
+	for i := range listed {
+		listed[i].readiness = readiness[listed[i].instance]
+	}
+	c, _ := evaluate(listed, o.former)
+	c.Component, c.Job = o.Component, o.Job
+	return c
 }
 
 // match is a target and the member of etcd that it is. Either may be missing.
@@ -65,8 +82,9 @@ func evaluate(listed, former []observation) (Cluster, *Report) {
 		}
 	}
 	slices.SortFunc(c.Members, func(a, b Member) int { return cmp.Compare(a.Instance, b.Instance) })
+	c.Quorum = c.Voters/2 + 1
 	if !unchecked && c.Voters > 0 {
-		c.FailuresTolerated = new(healthy - c.Quorum())
+		c.FailuresTolerated = new(healthy - c.Quorum)
 	}
 	return c, m.leader
 }

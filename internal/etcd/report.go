@@ -46,7 +46,9 @@ type Report struct {
 	// Started, in Unix seconds, and LeaderChanges together name a term. The metrics do not have Raft's own number.
 	Started       int64  `json:"started"`
 	LeaderChanges uint64 `json:"leader_changes"`
-	Peers         []Peer `json:"peers"`
+	// CPUSeconds falls at a restart, even where no other counter does.
+	CPUSeconds float64 `json:"cpu_seconds,omitempty"`
+	Peers      []Peer  `json:"peers"`
 	// PeersExact is false where Peers may still hold removed members, as in the metrics of etcd before 3.6.
 	PeersExact bool `json:"peers_exact"`
 }
@@ -77,6 +79,7 @@ const (
 	metricApplied       = "etcd_server_proposals_applied_total"
 	metricLeaderChanges = "etcd_server_leader_changes_seen_total"
 	metricStarted       = "process_start_time_seconds"
+	metricCPU           = "process_cpu_seconds_total"
 	metricKnownPeers    = "etcd_network_known_peers"
 	metricActivePeers   = "etcd_network_active_peers"
 	metricReceivedBytes = "etcd_network_peer_received_bytes_total"
@@ -87,7 +90,7 @@ const (
 
 var wantedMetrics = []string{
 	metricID, metricHasLeader, metricIsLeader, metricIsLearner, metricCommitted, metricApplied, metricLeaderChanges,
-	metricStarted, metricKnownPeers, metricActivePeers, metricReceivedBytes, metricSentBytes, metricSendFailures, metricPeerProbes,
+	metricStarted, metricCPU, metricKnownPeers, metricActivePeers, metricReceivedBytes, metricSentBytes, metricSendFailures, metricPeerProbes,
 }
 
 // ReadMetrics makes a Report from a member's metrics in the text format. Any error but ErrNotEtcd is the reader's.
@@ -100,7 +103,7 @@ func ReadMetrics(body io.Reader) (*Report, error) {
 	r := &Report{
 		HasLeader: value(metricHasLeader) == 1, Leads: value(metricIsLeader) == 1, Learner: value(metricIsLearner) == 1,
 		Committed: uint64(value(metricCommitted)), Applied: uint64(value(metricApplied)),
-		Started: int64(value(metricStarted)), LeaderChanges: uint64(value(metricLeaderChanges)),
+		Started: int64(value(metricStarted)), LeaderChanges: uint64(value(metricLeaderChanges)), CPUSeconds: value(metricCPU),
 		PeersExact: all[metricKnownPeers] != nil,
 	}
 	for id := range all[metricID] {
@@ -182,9 +185,20 @@ func (r *Report) knows(id string) bool {
 // followsLeader discounts a learner. It never calls an election, so it goes on naming a leader that is long dead.
 func (r *Report) followsLeader() bool { return r.HasLeader && !r.Learner }
 
-// sameProcess allows for the start time's jitter, as it is computed from the host's clock and uptime.
-func (r *Report) sameProcess(other *Report) bool {
-	return r.ID == other.ID && max(r.Started-other.Started, other.Started-r.Started) <= 1
+// continues reports whether a report is of the same process and term as an earlier one.
+func (r *Report) continues(earlier *Report) bool {
+	// Linux derives the start time from the wall clock, so a clock that is set moves it too.
+	restarted := r.Started != earlier.Started && r.hasCounterBelow(earlier)
+	return r.ID == earlier.ID && r.LeaderChanges == earlier.LeaderChanges && !restarted
+}
+
+func (r *Report) hasCounterBelow(earlier *Report) bool {
+	if r.CPUSeconds < earlier.CPUSeconds || r.Committed < earlier.Committed || r.Applied < earlier.Applied {
+		return true
+	}
+	return slices.ContainsFunc(r.Peers, func(p Peer) bool {
+		return slices.ContainsFunc(earlier.Peers, func(was Peer) bool { return was.ID == p.ID && p.Received < was.Received })
+	})
 }
 
 func (r *Report) term() string { return fmt.Sprintf("%s-%d-%d", r.ID, r.Started, r.LeaderChanges) }

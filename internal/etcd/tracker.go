@@ -2,22 +2,15 @@ package etcd
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 // Target is a member that discovery lists.
 type Target struct {
 	Component, Job, Instance, Node string
 	Endpoint                       Endpoint
-	// Readiness is that of its pod and Node together.
-	Readiness kube.Readiness
-	// Unreachable says that discovery's probe of it fails, or its relay's.
-	Unreachable bool
 }
 
 // answer is the result of asking one target.
@@ -40,9 +33,9 @@ type memberState struct {
 }
 
 type term struct {
-	name, leader, instance string
-	report                 *Report
-	lastSeen               time.Time
+	leader, instance string
+	report           *Report
+	lastSeen         time.Time
 }
 
 // record takes one answer for each target, and returns the handover that they show, if any.
@@ -53,7 +46,8 @@ func (t *tracker) record(targets []Target, answers []answer, now time.Time) *Han
 	for i, target := range targets {
 		m := cmp.Or(previous[target.Instance], &memberState{})
 		m.record(target, answers[i], now)
-		if t.members[target.Instance] = m; m.report != nil {
+		t.members[target.Instance] = m
+		if m.report != nil {
 			reports = append(reports, m.report)
 		}
 	}
@@ -68,8 +62,8 @@ func (t *tracker) record(targets []Target, answers []answer, now time.Time) *Han
 
 func (m *memberState) record(target Target, a answer, now time.Time) {
 	m.instance, m.node, m.report = target.Instance, target.Node, nil
-	m.id, m.silent = cmp.Or(a.ID, m.id), a.Silent || (errors.Is(a.err, errNoSummary) && target.Unreachable)
-	if a.err == nil || errors.Is(a.err, errNoSummary) {
+	m.id, m.silent = cmp.Or(a.ID, m.id), a.Silent
+	if a.err == nil {
 		m.failingSince = time.Time{}
 	} else if m.failingSince.IsZero() {
 		m.failingSince = now
@@ -95,41 +89,34 @@ func (t *tracker) settled() bool {
 }
 
 func (t *tracker) followLeader(targets []Target, now time.Time) *Handover {
-	c, leader := t.evaluate(targets)
-	old := t.term
+	observed := t.observed(targets)
+	c, leader := evaluate(observed.listed, observed.former)
 	if leader == nil || !c.VotersConfirmed {
 		return nil
 	}
-	t.term = &term{name: leader.term(), leader: c.Leader, instance: c.LeaderInstance, report: leader, lastSeen: now}
-	if old == nil {
-		return nil
-	}
-	if leader.sameProcess(old.report) && leader.LeaderChanges == old.report.LeaderChanges {
-		t.term.name = old.name
+	old := t.term
+	t.term = &term{leader: c.Leader, instance: c.LeaderInstance, report: leader, lastSeen: now}
+	if old == nil || leader.continues(old.report) {
 		return nil
 	}
 	return &Handover{
-		Component: c.Component, From: old.leader, To: c.Leader, FromInstance: old.instance, LastSeen: old.lastSeen, At: now, Term: t.term.name,
+		Component: observed.Component, Job: observed.Job, From: old.leader, To: c.Leader,
+		FromInstance: old.instance, LastSeen: old.lastSeen, At: now, Term: leader.term(),
 	}
 }
 
-// evaluate joins the last answers with the targets as they are now.
-func (t *tracker) evaluate(targets []Target) (Cluster, *Report) {
-	var listed, former []observation
+// observed joins the last answers with the targets as they are now.
+func (t *tracker) observed(targets []Target) Observed {
+	all := Observed{Component: targets[0].Component, Job: targets[0].Job}
 	unlisted := maps.Clone(t.members)
 	for _, target := range targets {
 		o := cmp.Or(t.members[target.Instance], &memberState{}).observation
-		o.instance, o.node, o.readiness = target.Instance, target.Node, target.Readiness
-		listed = append(listed, o)
+		o.instance, o.node = target.Instance, target.Node
+		all.listed = append(all.listed, o)
 		delete(unlisted, target.Instance)
 	}
 	for _, instance := range slices.Sorted(maps.Keys(unlisted)) {
-		former = append(former, unlisted[instance].observation)
+		all.former = append(all.former, unlisted[instance].observation)
 	}
-	c, leader := evaluate(listed, former)
-	c.Component, c.Job = targets[0].Component, targets[0].Job
-	if leader != nil && t.term != nil && leader.ID == t.term.report.ID {
-		c.Term = t.term.name
-	}
-	return c, leader
+	return all
 }

@@ -11,10 +11,11 @@ import (
 
 var (
 	twoTargets = []Target{
-		{Component: "etcd", Instance: "a:2379", Node: "a", Readiness: kube.Ready},
-		{Component: "etcd", Instance: "b:2379", Node: "b", Readiness: kube.Ready},
+		{Component: "etcd", Instance: "a:2379", Node: "a"},
+		{Component: "etcd", Instance: "b:2379", Node: "b"},
 	}
-	start = time.Unix(1000, 0)
+	bothReady = map[string]kube.Readiness{"a:2379": kube.Ready, "b:2379": kube.Ready}
+	start     = time.Unix(1000, 0)
 )
 
 func TestHandovers(t *testing.T) {
@@ -58,7 +59,7 @@ func TestAnOldEtcdsRemovedPeerStopsCountingButADeadOneDoesNot(t *testing.T) {
 		r := observe(t, "a leads inexact peers=-b,-c").report
 		r.Peers[0].Sent = float64(elapsed / (30 * time.Second))
 		tr.record(twoTargets[:1], []answer{{Summary: Summary{Report: r}, at: start.Add(elapsed)}}, start.Add(elapsed))
-		if c, _ := tr.evaluate(twoTargets[:1]); (c.Voters == 3) != (elapsed < removedAfter) || c.Voters < 2 {
+		if c := tr.observed(twoTargets[:1]).Evaluate(bothReady); (c.Voters == 3) != (elapsed < removedAfter) || c.Voters < 2 {
 			t.Fatalf("after %s: %s", elapsed, describe(c))
 		}
 	}
@@ -77,8 +78,34 @@ func TestAMemberWhoseRelayIsGoneIsJudgedByWhatItsPeersHear(t *testing.T) {
 		r, now := observe(t, "a leads peers=?@b").report, start.Add(time.Duration(i)*askInterval)
 		r.Peers[0].Received = round.received
 		tr.record(twoTargets, []answer{{Summary: Summary{Report: r}, at: now}, {err: errors.New("refused")}}, now)
-		if c, _ := tr.evaluate(twoTargets); !strings.Contains(describe(c), round.want) || tr.settled() != (i > 0) {
+		if c := tr.observed(twoTargets).Evaluate(bothReady); !strings.Contains(describe(c), round.want) || tr.settled() != (i > 0) {
 			t.Errorf("round %d: got %s, settled %t; want %s", i, describe(c), tr.settled(), round.want)
+		}
+	}
+}
+
+func TestOnlyAFallenCounterProvesARestart(t *testing.T) {
+	for name, c := range map[string]struct {
+		change   func(*Report)
+		handover bool
+	}{
+		"the clock is set forward": {func(r *Report) { r.Started += 2 }, false},
+		"the clock is set back":    {func(r *Report) { r.Started -= 3600 }, false},
+		"a restart":                {func(r *Report) { r.Started, r.CPUSeconds = r.Started+500, 0.1 }, true},
+		"a restart, by its peers":  {func(r *Report) { r.Started, r.Peers[0].Received = r.Started+500, 1 }, true},
+	} {
+		var tr tracker
+		var got *Handover
+		for round := range 2 {
+			r := observe(t, "a leads peers=b").report
+			r.Started, r.LeaderChanges, r.CPUSeconds, r.Peers[0].Received = 10000, 1, 50, 900
+			if round == 1 {
+				c.change(r)
+			}
+			got = tr.record(twoTargets[:1], []answer{{Summary: Summary{Report: r}}}, start)
+		}
+		if (got != nil) != c.handover {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }

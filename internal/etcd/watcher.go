@@ -9,57 +9,76 @@ import (
 	"sync"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 // askInterval lets a change show within 15 s, even one that takes two rounds to see and makes each time out.
 const askInterval = 4 * time.Second
 
-// Watcher asks every member in rounds, so that the answers it compares are of one moment.
+// Inputs are what a Watcher is told.
+type Inputs struct {
+	Targets []Target
+	// HandoversTaken is how many handovers of the last snapshot the caller has dealt with. Later snapshots lack them.
+	HandoversTaken int
+}
+
+// Snapshot is what the members last said. It never changes.
+type Snapshot struct {
+	Clusters  []Observed // by name
+	Handovers []Handover // oldest first
+	// Settled says that waiting would bring nothing: every target was asked, and twice if a member did not answer.
+	Settled bool
+}
+
+// Watcher is the reader of etcd. It asks every member in rounds, so that the answers it compares are of one moment.
 type Watcher struct {
-	logger     *slog.Logger
-	onHandover func(Handover)
-	changed    chan struct{}
+	news   reader.Signal
+	logger *slog.Logger
+	added  reader.Signal // there is a target that has not been asked
 
-	mu       sync.Mutex          // guards the rest
-	targets  map[string][]Target // by component; replaced, never changed
-	asked    map[Endpoint]answer // in the last round
-	trackers map[string]*tracker
+	clients reader.Pool[Endpoint, *netaddr.Client] // only Run touches it
+
+	mu        sync.Mutex          // guards the rest
+	targets   map[string][]Target // by component; replaced, never changed
+	asked     map[Endpoint]answer // in the last round
+	trackers  map[string]*tracker
+	handovers []Handover
 }
 
-// NewWatcher takes a function to call at each change of leader, which must not block.
-func NewWatcher(logger *slog.Logger, onHandover func(Handover)) *Watcher {
-	return &Watcher{logger: logger, onHandover: onHandover, changed: make(chan struct{}, 1)}
+// NewWatcher returns a watcher that signals news when it finds a leader.
+func NewWatcher(news reader.Signal, logger *slog.Logger) *Watcher {
+	return &Watcher{news: news, logger: logger, added: reader.NewSignal()}
 }
 
-// SetTargets replaces the members to ask. A new one is asked at once.
-func (w *Watcher) SetTargets(targets []Target) {
+// Set replaces the members to ask. A new one is asked at once.
+func (w *Watcher) Set(in Inputs) {
 	byComponent := map[string][]Target{}
-	for _, t := range targets {
+	for _, t := range in.Targets {
 		if !slices.ContainsFunc(byComponent[t.Component], func(other Target) bool { return other.Instance == t.Instance }) {
 			byComponent[t.Component] = append(byComponent[t.Component], t)
 		}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.targets = byComponent; !w.askedAll() {
-		select {
-		case w.changed <- struct{}{}:
-		default:
-		}
+	w.targets = byComponent
+	w.handovers = slices.Clone(w.handovers[in.HandoversTaken:])
+	if !w.askedAll() {
+		w.added.Notify()
 	}
 }
 
-// Asked reports whether waiting would bring nothing: every target was asked, and twice if a member did not answer.
-func (w *Watcher) Asked() bool {
+// Snapshot returns the last answers.
+func (w *Watcher) Snapshot() Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, t := range w.trackers {
-		if !t.settled() {
-			return false
-		}
+	s := Snapshot{Handovers: slices.Clip(w.handovers), Settled: w.askedAll()}
+	for _, name := range slices.Sorted(maps.Keys(w.targets)) {
+		t := cmp.Or(w.trackers[name], &tracker{})
+		s.Clusters = append(s.Clusters, t.observed(w.targets[name]))
+		s.Settled = s.Settled && t.settled()
 	}
-	return w.askedAll()
+	return s
 }
 
 func (w *Watcher) askedAll() bool {
@@ -71,105 +90,80 @@ func (w *Watcher) askedAll() bool {
 	return true
 }
 
-// Clusters returns each cluster's state, by name. The targets' readiness counts only if it is up to date.
-func (w *Watcher) Clusters(readinessUpToDate bool) (clusters []Cluster) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, name := range slices.Sorted(maps.Keys(w.targets)) {
-		targets := slices.Clone(w.targets[name])
-		for i := range targets {
-			if !readinessUpToDate {
-				targets[i].Readiness = kube.Unreported
-			}
-		}
-		c, _ := cmp.Or(w.trackers[name], &tracker{}).evaluate(targets)
-		clusters = append(clusters, c)
-	}
-	return clusters
-}
-
 // Run asks until the context ends.
 func (w *Watcher) Run(ctx context.Context) {
-	askers := map[Endpoint]*asker{}
-	defer keepOnly(askers, nil)
 	ticker := time.NewTicker(askInterval)
 	defer ticker.Stop()
 	for {
-		woken := false
+		due := false
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-		case <-w.changed:
-			woken = true
+			due = true
+		case <-w.added:
 		}
 		w.mu.Lock()
 		targets, askedAll := w.targets, w.askedAll()
 		w.mu.Unlock()
-		if woken && askedAll {
+		if !due && askedAll {
 			continue
 		}
 		started := time.Now()
-		answers := askAll(ctx, askers, endpoints(targets))
+		answers := w.askAll(ctx, endpoints(targets))
 		if ctx.Err() != nil {
 			return
 		}
-		for _, h := range w.record(targets, answers, started) {
-			w.onHandover(h)
-		}
+		w.record(targets, answers, started)
 	}
 }
 
-func (w *Watcher) record(targets map[string][]Target, answers map[Endpoint]answer, now time.Time) (handovers []Handover) {
+func (w *Watcher) record(targets map[string][]Target, answers map[Endpoint]answer, now time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	trackers := map[string]*tracker{}
 	for name, members := range targets {
 		own := make([]answer, len(members))
 		for i, m := range members {
-			if own[i] = answers[m.Endpoint]; own[i].err != nil && w.asked[m.Endpoint].err == nil {
+			own[i] = answers[m.Endpoint]
+			if own[i].err != nil && w.asked[m.Endpoint].err == nil {
 				w.logger.Info("Cannot read an etcd member's state", "instance", m.Instance, "url", m.Endpoint.URL, "err", own[i].err)
 			}
 		}
-		trackers[name] = cmp.Or(w.trackers[name], &tracker{})
-		if h := trackers[name].record(members, own, now); h != nil {
-			handovers = append(handovers, *h)
+		t := cmp.Or(w.trackers[name], &tracker{})
+		trackers[name] = t
+		hadLeader := t.term != nil
+		h := t.record(members, own, now)
+		if h != nil {
+			w.handovers = append(w.handovers, *h)
+		}
+		if h != nil || hadLeader != (t.term != nil) {
+			w.news.Notify()
 		}
 	}
 	w.trackers, w.asked = trackers, answers
-	return handovers
 }
 
-func askAll(ctx context.Context, askers map[Endpoint]*asker, endpoints []Endpoint) map[Endpoint]answer {
-	keepOnly(askers, endpoints)
+func (w *Watcher) askAll(ctx context.Context, endpoints []Endpoint) map[Endpoint]answer {
+	for _, endpoint := range endpoints {
+		w.clients.Use(ctx, endpoint, func(ctx context.Context) *netaddr.Client { return netaddr.NewClient(ctx, endpoint.TLS) })
+	}
+	w.clients.Prune()
 	var (
 		wg      sync.WaitGroup
 		mu      sync.Mutex
 		answers = map[Endpoint]answer{}
 	)
-	for _, a := range askers {
+	for endpoint, client := range w.clients.All() {
 		wg.Go(func() {
-			summary, err := a.ask(ctx)
+			summary, err := endpoint.ask(ctx, client)
 			mu.Lock()
 			defer mu.Unlock()
-			answers[a.Endpoint] = answer{summary, err, time.Now()}
+			answers[endpoint] = answer{summary, err, time.Now()}
 		})
 	}
 	wg.Wait()
 	return answers
-}
-
-// keepOnly leaves one asker for each endpoint.
-func keepOnly(askers map[Endpoint]*asker, endpoints []Endpoint) {
-	for endpoint, a := range askers {
-		if !slices.Contains(endpoints, endpoint) {
-			a.close()
-			delete(askers, endpoint)
-		}
-	}
-	for _, endpoint := range endpoints {
-		askers[endpoint] = cmp.Or(askers[endpoint], &asker{Endpoint: endpoint})
-	}
 }
 
 func endpoints(targets map[string][]Target) (all []Endpoint) {

@@ -15,14 +15,13 @@ import (
 type watched struct {
 	*Watcher
 	t         *testing.T
-	handovers chan Handover
+	readiness map[string]kube.Readiness
 }
 
 func watch(t *testing.T, targets []Target) watched {
 	t.Helper()
-	w := watched{t: t, handovers: make(chan Handover, 100)}
-	w.Watcher = NewWatcher(slog.New(slog.DiscardHandler), func(h Handover) { w.handovers <- h })
-	w.SetTargets(targets)
+	w := watched{NewWatcher(nil, slog.New(slog.DiscardHandler)), t, map[string]kube.Readiness{}}
+	w.Set(Inputs{Targets: targets})
 	var wg sync.WaitGroup
 	wg.Go(func() { w.Run(t.Context()) })
 	t.Cleanup(wg.Wait)
@@ -40,8 +39,8 @@ func targetsOf(name string, members ...*lab.EtcdMember) (targets []Target) {
 func (w watched) await(name string, voters, tolerated int, roles map[*lab.EtcdMember]Role) (c Cluster) {
 	w.t.Helper()
 	lab.Wait(w.t, fmt.Sprintf("%s to have %d voters and tolerate %d", name, voters, tolerated), func() error {
-		clusters := w.Clusters(true)
-		c = clusters[slices.IndexFunc(clusters, func(c Cluster) bool { return c.Component == name })]
+		clusters := w.Snapshot().Clusters
+		c = clusters[slices.IndexFunc(clusters, func(o Observed) bool { return o.Component == name })].Evaluate(w.readiness)
 		ok := c.VotersConfirmed && c.Voters == voters && known(c.FailuresTolerated) == fmt.Sprint(tolerated) &&
 			known(c.HasLeader) == fmt.Sprint(tolerated >= 0) && (c.Leader != "") == (tolerated >= 0)
 		for member, role := range roles {
@@ -68,14 +67,20 @@ func TestThreeMembersThroughFaults(t *testing.T) {
 	}
 
 	killed := leading()
+	late := watch(t, targets)
+	late.await("etcd", 3, 1, nil)
 	killed.Kill()
 	after := w.await("etcd", 3, 0, roles{killed: Down})
-	if h := <-w.handovers; h.From != killed.Host.Name || h.To != after.Leader || h.Term != after.Term {
-		t.Errorf("after %s was killed, got %+v and %s", killed.Host.Name, h, describe(after))
+	late.await("etcd", 3, 0, roles{killed: Down})
+	seen, seenLater := w.Snapshot().Handovers, late.Snapshot().Handovers
+	if len(seen) == 0 || len(seenLater) == 0 {
+		t.Fatalf("after %s was killed, the handovers are %+v and %+v", killed.Host.Name, seen, seenLater)
 	}
-	if late := watch(t, targets).await("etcd", 3, 0, roles{killed: Down}); late.Term != after.Term {
-		t.Errorf("one watcher names the term %q, another %q", after.Term, late.Term)
+	h, other := seen[len(seen)-1], seenLater[len(seenLater)-1]
+	if h.From != killed.Host.Name || h.To != after.Leader || h.Term != other.Term {
+		t.Errorf("after %s was killed, got %+v, %+v and %s", killed.Host.Name, h, other, describe(after))
 	}
+	watch(t, targets).await("etcd", 3, 0, roles{killed: Down})
 	killed.Restart()
 
 	isolated := leading()
@@ -88,11 +93,12 @@ func TestThreeMembersThroughFaults(t *testing.T) {
 	w.await("etcd", 3, 0, roles{paused: Down})
 	unaskable := slices.Clone(targets)
 	for i := range unaskable {
-		if unaskable[i].Readiness = kube.Ready; unaskable[i].Instance == paused.Addr {
+		if unaskable[i].Instance == paused.Addr {
 			unaskable[i].Endpoint = Endpoint{}
 		}
 	}
 	byPeers := watch(t, unaskable)
+	byPeers.readiness[paused.Addr] = kube.Ready
 	byPeers.await("etcd", 3, 0, roles{paused: Down})
 	paused.Resume()
 	byPeers.await("etcd", 3, 1, roles{paused: Follower})
@@ -116,7 +122,7 @@ func TestVotersAreCountedAsEtcdCountsThem(t *testing.T) {
 	gone := main.Members[4]
 	gone.Kill()
 	learner.Kill()
-	w.SetTargets(append(targetsOf("etcd", main.Members[:4]...), targetsOf("etcd-events", events.Members...)...))
+	w.Set(Inputs{Targets: append(targetsOf("etcd", main.Members[:4]...), targetsOf("etcd-events", events.Members...)...)})
 	w.await("etcd", 5, 1, roles{gone: Down})
 	w.await("etcd-events", 1, 0, roles{learner: Down})
 	watch(t, targetsOf("etcd", main.Members[:4]...)).await("etcd", 5, 1, nil)

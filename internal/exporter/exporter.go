@@ -19,7 +19,8 @@ type Options struct {
 	monitor.Options
 }
 
-type exporter struct {
+// Exporter is a monitor that follows a config file.
+type Exporter struct {
 	*monitor.Monitor
 	client    *kube.Client
 	logger    *slog.Logger
@@ -27,8 +28,8 @@ type exporter struct {
 	configDir string
 }
 
-// newExporter reads files, but dials nothing.
-func newExporter(options Options, logger *slog.Logger) (*exporter, error) {
+// New reads files, but dials nothing.
+func New(options Options, logger *slog.Logger) (*Exporter, error) {
 	file, cfg, err := config.Open[config.Exporter](options.ConfigFile)
 	if err != nil {
 		return nil, err
@@ -37,24 +38,25 @@ func newExporter(options Options, logger *slog.Logger) (*exporter, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exporter{monitor.New(client, options.Options, logger), client, logger, file, filepath.Dir(options.ConfigFile)}
+	e := &Exporter{monitor.New(client, options.Options, logger), client, logger, file, filepath.Dir(options.ConfigFile)}
 	return e, e.apply(cfg)
 }
 
-func (e *exporter) apply(cfg config.Exporter) error {
+func (e *Exporter) apply(cfg config.Exporter) error {
 	cfg.SetDirectory(e.configDir)
 	e.Configure(cfg)
 	return nil
 }
 
-// start runs everything in the background until the context ends.
-func (e *exporter) start(ctx context.Context) {
-	e.Start(ctx)
+// Start runs everything in the background until the context ends.
+func (e *Exporter) Start(ctx context.Context) {
+	e.Monitor.Start(ctx)
 	go e.file.Follow(ctx, e.logger, e.apply)
 }
 
-func (e *exporter) view() view.View {
-	v := e.View()
+// View returns what is known now.
+func (e *Exporter) View() view.View {
+	v := e.Monitor.View()
 	v.ConfigErr = e.file.Err()
 	return v
 }

@@ -35,14 +35,14 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 	if err := web.Validate(*flags.WebConfigFile); err != nil {
 		return fmt.Errorf("cannot use the web config: %w; check --web.config.file", err)
 	}
-	e, err := newExporter(options, logger)
+	e, err := New(options, logger)
 	if err != nil {
 		return err
 	}
 	// Watching starts once the port is ours, so that a port in use is the only line of output.
 	start := sync.OnceFunc(func() {
 		logger.Info("Starting", "version", version.Version, "api", e.client.Host)
-		e.start(ctx)
+		e.Start(ctx)
 	})
 	server := newServer(withQueues(e.routes()), logger)
 	server.BaseContext = func(net.Listener) context.Context { start(); return context.WithoutCancel(ctx) }
@@ -62,10 +62,10 @@ func Serve(ctx context.Context, options Options, flags *web.FlagConfig, logger *
 	return server.Close()
 }
 
-func (e *exporter) routes() http.Handler {
+func (e *Exporter) routes() http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		collector.New(e.view),
+		collector.New(e.View),
 		versioncollector.NewCollector("control_plane_exporter"),
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
@@ -83,9 +83,12 @@ func (e *exporter) routes() http.Handler {
 		ErrorHandling:      promhttp.ContinueOnError, // one bad series costs no other
 		ErrorLog:           slog.NewLogLogger(e.logger.Handler(), slog.LevelError),
 	}))
-	mux.Handle("GET /sd", e.Discoverer())
+	mux.HandleFunc("GET /sd", func(w http.ResponseWriter, r *http.Request) {
+		v := e.View()
+		v.Discovery.ServeSD(w, r, v.Operators)
+	})
 	mux.Handle("GET /api/v1/history", status.HistoryHandler(e.History))
-	page.Register(mux, e.view, podNamespace)
+	page.Register(mux, e.View, podNamespace)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
 	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {
 		if !e.Ready() {

@@ -3,26 +3,17 @@ package history
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/atomicfile"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/savedfile"
 )
 
-const (
-	// maxSpareLines is how many outdated lines the file may gather before it is written anew.
-	maxSpareLines = 1000
-	retryInterval = 10 * time.Second
-	// writeSpacing makes a burst of handovers one write.
-	writeSpacing = 200 * time.Millisecond
-)
+// maxSpareLines is how many outdated lines the file may gather before it is written anew.
+const maxSpareLines = 1000
 
-// file is the state of the history's file. Only Run touches it.
+// file is the state of the history's file.
 type file struct {
 	read  bool // nothing is written until the file has been read, or is known not to exist
 	lines int
@@ -30,81 +21,33 @@ type file struct {
 	appendable bool
 }
 
-// Run reads the file, calls loaded, and then keeps the file up to date. It writes once more when the context ends.
-func (s *Store) Run(ctx context.Context, loaded func()) {
-	if s.path == "" {
-		return
-	}
-	var f file
-	for {
-		wasRead := f.read
-		wake, retry := s.wake, (<-chan time.Time)(nil)
-		if !s.sync(&f) {
-			wake, retry = nil, time.After(retryInterval)
-		}
-		if !wasRead {
-			loaded()
-		}
-		select {
-		case <-ctx.Done():
-			s.sync(&f)
-			return
-		case <-retry:
-		case <-wake:
-			time.Sleep(writeSpacing)
-		}
+// Run reads the file, and then keeps it up to date. When the context ends, it first writes what is unsaved.
+func (s *Store) Run(ctx context.Context) {
+	if s.path != "" {
+		s.saver.Request()
+		s.saver.Run(ctx)
 	}
 }
 
-// Loaded reports whether the file has been read, or has failed to be.
-func (s *Store) Loaded() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.loaded
-}
-
-// Sources returns the health of the file, if there is one.
-func (s *Store) Sources() []kube.SourceStatus {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.path == "" {
-		return nil
+// sync brings the file up to date.
+func (s *Store) sync() error {
+	if !s.file.read {
+		err := s.read(&s.file)
+		s.mu.Lock()
+		s.loaded = true
+		s.mu.Unlock()
+		s.news.Notify()
+		if err != nil {
+			return err
+		}
 	}
-	return []kube.SourceStatus{{Name: "history-file", Health: s.health}}
-}
-
-// sync reports whether the file is now up to date.
-func (s *Store) sync(f *file) bool {
-	var err error
-	if !f.read {
-		err = s.read(f)
-	}
-	if f.read {
-		err = s.write(f)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.loaded = true; err == nil {
-		s.health = kube.Health{LastCheck: time.Now(), ValidUntil: time.Now().AddDate(100, 0, 0)} // until a write fails
-		return true
-	}
-	if s.health.Err == nil {
-		s.logger.Warn("Cannot use --history.file, so new handovers will not outlast a restart", "file", s.path, "err", err)
-	}
-	s.health = kube.Health{LastCheck: s.health.LastCheck, Err: fmt.Errorf("cannot use --history.file %s: %w", s.path, err)}
-	return false
+	return s.write(&s.file)
 }
 
 func (s *Store) read(f *file) error {
-	info, err := os.Stat(s.path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		f.read = true
-		return nil
-	case err != nil:
+	if exists, err := savedfile.Exists(s.path); !exists {
+		f.read = err == nil
 		return err
-	case !info.Mode().IsRegular():
-		return errors.New("it is not a regular file; give the flag another path")
 	}
 	opened, err := os.Open(s.path)
 	if err != nil {
@@ -130,7 +73,8 @@ func (s *Store) read(f *file) error {
 	defer s.mu.Unlock()
 	for name, term := range terms {
 		if _, seen := s.terms[name]; !seen {
-			s.terms[name], s.restored[name] = term, true
+			term.Restored = true
+			s.terms[name], s.changed[name] = term, true
 		}
 	}
 	f.read = err == nil
@@ -145,7 +89,7 @@ func (s *Store) write(f *file) (err error) {
 	s.mu.Unlock()
 	switch {
 	case anew:
-		f.lines, err = 0, atomicfile.Write(s.path, encode(headerLine, entries), 0o644)
+		f.lines, err = 0, savedfile.Replace(s.path, encode(headerLine, entries), 0o644)
 	case len(entries) > 0:
 		err = appendTo(s.path, encode(nil, entries))
 	}

@@ -6,8 +6,6 @@ import (
 	"log/slog"
 	"runtime"
 	"time"
-
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 )
 
 // Handover is the start of a new term. Its JSON keys are promised, and the log line has the same.
@@ -17,8 +15,8 @@ type Handover struct {
 	From      string    `json:"from"`
 	To        string    `json:"to"`
 	// GapSeconds is the time with no leader, or nil if either end of it was not seen.
-	GapSeconds *float64    `json:"gap_seconds,omitempty"`
-	Cause      cause.Cause `json:"cause"`
+	GapSeconds *float64 `json:"gap_seconds,omitempty"`
+	Cause      Cause    `json:"cause"`
 	// Final is false while more evidence could still change the cause.
 	Final    bool   `json:"final"`
 	Evidence string `json:"evidence"`
@@ -35,6 +33,8 @@ type Term struct {
 	Identity    string    `json:"identity"`
 	Acquired    time.Time `json:"acquired,omitzero"`
 	Transitions int64     `json:"transitions"`
+	// Restored says that an earlier run saved it, and that it has not been compared with its lock since.
+	Restored bool `json:"-"`
 }
 
 func (h Handover) is(other Handover) bool {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,26 +18,36 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 
 func handover(component string, n int) Handover {
-	return Handover{Component: component, Time: noon.Add(time.Duration(n) * time.Minute), From: "a\n", To: "<b>", Cause: cause.Released, Final: true, Term: strconv.Itoa(n)}
+	return Handover{Component: component, Time: noon.Add(time.Duration(n) * time.Minute), From: "a\n", To: "<b>", Cause: Released, Final: true, Term: strconv.Itoa(n)}
 }
 
 // run is one run of the exporter: it reads the file, does something, and stops.
 func run(path string, during func(*Store)) *Store {
-	s := NewStore(path, slog.New(slog.DiscardHandler))
+	loaded := reader.NewSignal()
+	s := NewStore(path, loaded, slog.New(slog.DiscardHandler))
 	ctx, stop := context.WithCancel(context.Background())
-	s.Run(ctx, func() {
-		if ctx.Err() == nil && during != nil {
-			during(s)
-		}
-		stop()
-	})
+	var running sync.WaitGroup
+	running.Go(func() { s.Run(ctx) })
+	<-loaded
+	if during != nil {
+		during(s)
+	}
+	stop()
+	running.Wait()
 	return s
+}
+
+func (s *Store) add(h Handover) { s.Set(Inputs{Handovers: []Handover{h}}) }
+
+func (s *Store) latest(name string) ([]Handover, map[Cause]int64) {
+	recent := s.Snapshot().Recent[name]
+	return recent.Handovers, recent.Causes
 }
 
 func fileWith(t *testing.T, content []byte) string {
@@ -64,19 +75,19 @@ func TestFirstFormatOpensWhole(t *testing.T) {
 	for range 2 { // as it was written, and as this release writes it again
 		s := run(path, nil)
 		want := []Handover{{
-			Component: "shop/lock", Time: noon.Add(-8 * time.Hour), From: "shop-0", To: "shop-1", Cause: cause.Unobserved, Final: true, Term: "v81723",
+			Component: "shop/lock", Time: noon.Add(-8 * time.Hour), From: "shop-0", To: "shop-1", Cause: Unobserved, Final: true, Term: "v81723",
 			Evidence: "The lock changed hands while no exporter ran.",
 		}, {
 			Component: "kube-scheduler", Time: time.Date(2026, 3, 4, 3, 12, 45, 5e8, time.UTC), From: "cp1", To: "cp2", GapSeconds: new(16.25),
-			Cause: cause.OOMKilled, Final: true, Term: "1772593965-5b1c09e2",
+			Cause: OOMKilled, Final: true, Term: "1772593965-5b1c09e2",
 			Evidence: "Container kube-scheduler of pod kube-system/kube-scheduler-cp1 ended with exit code 137 (OOMKilled) at 03:12:30 UTC.",
 		}}
 		if diff := cmp.Diff(want, s.Since("", time.Time{}), cmpopts.IgnoreFields(Handover{}, "Recorded")); diff != "" {
 			t.Error(diff)
 		}
-		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5}
-		if saved, restored := s.SetTerm(wantTerm); !restored || !cmp.Equal(saved, wantTerm) {
-			t.Errorf("got %+v, %t", saved, restored)
+		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5, true}
+		if saved := s.Snapshot().Recent["kube-scheduler"].Term; !cmp.Equal(saved, wantTerm) {
+			t.Errorf("got %+v", saved)
 		}
 	}
 }
@@ -86,7 +97,7 @@ func TestTornWriteCostsOnlyThatEntry(t *testing.T) {
 	for size := 0; size < len(whole); size += 13 {
 		path := fileWith(t, whole[:size])
 		complete := bytes.Count(whole[:bytes.LastIndexByte(whole[:size+1], '\n')+1], []byte(`{"handover"`))
-		run(path, func(s *Store) { s.Put(handover("new", 1)) })
+		run(path, func(s *Store) { s.add(handover("new", 1)) })
 		if got := run(path, nil).Since("", time.Time{}); len(got) != complete+1 || got[0].From != "a\n" {
 			t.Fatalf("cut at %d: want %d old handovers and the new one, got %+v", size, complete, got)
 		}
@@ -100,9 +111,9 @@ func TestFileThatIsNotOursIsLeftAlone(t *testing.T) {
 		strings.Repeat("x", 10000): "not a history file",
 	} {
 		path := fileWith(t, []byte(content))
-		s := run(path, func(s *Store) { s.Put(handover("a", 1)) })
-		list, counts := s.Latest("a", 1)
-		if err := s.Sources()[0].Err; !strings.Contains(fmt.Sprint(err), want) || string(read(t, path)) != content || len(list) != 1 || counts[cause.Released] != 1 {
+		s := run(path, func(s *Store) { s.add(handover("a", 1)) })
+		list, counts := s.latest("a")
+		if err := s.Snapshot().Sources[0].Err; !strings.Contains(fmt.Sprint(err), want) || string(read(t, path)) != content || len(list) != 1 || counts[Released] != 1 {
 			t.Errorf("%.60q: got %v, %v and %v", content, err, list, counts)
 		}
 	}
@@ -111,14 +122,14 @@ func TestFileThatIsNotOursIsLeftAlone(t *testing.T) {
 func TestFailedWritesAreMadeUpFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "history")
-		s := NewStore(path, slog.New(slog.DiscardHandler))
+		s := NewStore(path, nil, slog.New(slog.DiscardHandler))
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		go s.Run(ctx, func() {})
+		go s.Run(ctx)
 		put := func(n int) error {
-			s.Put(handover("a", n))
+			s.add(handover("a", n))
 			time.Sleep(time.Second)
-			return s.Sources()[0].Err
+			return s.Snapshot().Sources[0].Err
 		}
 		if err := errors.Join(put(1), os.Remove(path), os.Symlink("/dev/full", path)); err != nil {
 			t.Fatal(err)
@@ -126,9 +137,9 @@ func TestFailedWritesAreMadeUpFor(t *testing.T) {
 		if err := put(2); !strings.Contains(fmt.Sprint(err), "no space left") {
 			t.Errorf("on a full disk, got %v", err)
 		}
-		time.Sleep(retryInterval)
-		if got := run(fileWith(t, read(t, path)), nil).Since("a", time.Time{}); len(got) != 2 || s.Sources()[0].Err != nil {
-			t.Errorf("got %+v, %v", got, s.Sources()[0].Err)
+		time.Sleep(time.Minute)
+		if got := run(fileWith(t, read(t, path)), nil).Since("a", time.Time{}); len(got) != 2 || s.Snapshot().Sources[0].Err != nil {
+			t.Errorf("got %+v, %v", got, s.Snapshot().Sources[0].Err)
 		}
 	})
 }
@@ -136,18 +147,18 @@ func TestFailedWritesAreMadeUpFor(t *testing.T) {
 func TestOnlyTheFinalCauseIsCountedAndSaved(t *testing.T) {
 	path := fileWith(t, nil)
 	provisional := handover("a", 1)
-	provisional.Cause, provisional.Final = cause.Unknown, false
+	provisional.Cause, provisional.Final = Unknown, false
 	s := run(path, func(s *Store) {
 		for _, h := range []Handover{provisional, handover("a", 2), handover("a", 1), handover("a", 1), provisional} {
-			s.Put(h)
+			s.add(h)
 		}
 		provisional.Term = "3"
-		s.Put(provisional)
+		s.add(provisional)
 	})
-	if list, counts := s.Latest("a", 10); len(list) != 3 || !cmp.Equal(counts, map[cause.Cause]int64{cause.Released: 2}) {
+	if list, counts := s.latest("a"); len(list) != 3 || !cmp.Equal(counts, map[Cause]int64{Released: 2}) {
 		t.Errorf("got %+v and %v", list, counts)
 	}
-	if list, counts := run(path, nil).Latest("a", 10); len(list) != 2 || list[0].Term != "2" || counts != nil {
+	if list, counts := run(path, nil).latest("a"); len(list) != 2 || list[0].Term != "2" || counts != nil {
 		t.Errorf("after a restart, got %+v and %v", list, counts)
 	}
 }
@@ -155,12 +166,12 @@ func TestOnlyTheFinalCauseIsCountedAndSaved(t *testing.T) {
 func TestBusyLockPushesOutOnlyItsOwn(t *testing.T) {
 	path := fileWith(t, nil)
 	run(path, func(s *Store) {
-		s.Put(handover("quiet/lock", 0))
+		s.add(handover("quiet/lock", 0))
 		for n := range 6000 {
-			s.Put(handover("kube-scheduler", n))
+			s.add(handover("kube-scheduler", n))
 		}
 		for n := range maxHandovers {
-			s.Put(handover("busy/lock", 6000+n))
+			s.add(handover("busy/lock", 6000+n))
 		}
 	})
 	s := run(path, nil)

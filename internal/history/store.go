@@ -3,27 +3,41 @@ package history
 import (
 	"cmp"
 	"log/slog"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/savedfile"
 )
 
 const (
 	maxHandovers = 10000
 	// countsLast is how long a lock's counts outlive it, so that they go on if it comes back.
 	countsLast = 10 * time.Minute
+	// maxDisorder is how far apart the times of two versions of one handover can be.
+	maxDisorder = 80 * time.Second
 )
+
+// Inputs are what a Store is told.
+type Inputs struct {
+	Now time.Time
+	// Handovers are new, or replace their provisional versions. A final one is counted, logged and saved, once.
+	Handovers []Handover
+	// Terms are the present ones.
+	Terms []Term
+	// Existing, unless nil, has every component that there is. The terms of the others are forgotten, and in time their counts.
+	Existing map[string]bool
+}
 
 // Store is the history of one cluster. Only Run does I/O, so a disk that fails or hangs holds up nothing else.
 type Store struct {
 	path   string
+	news   reader.Signal
 	logger *slog.Logger
-	wake   chan struct{}
+	saver  *savedfile.Saver
+	file   file // only the saver touches it
 
 	mu        sync.Mutex            // guards the rest
 	handovers map[string][]Handover // by component, oldest first
@@ -31,53 +45,70 @@ type Store struct {
 	full      bool // the limit has been reached, and logged
 	counts    map[string]*counts
 	terms     map[string]Term
-	restored  map[string]bool // the terms that came from the file, and have not been compared with their locks
+
+	recent  map[string]Recent // of the last snapshot, which shares it
+	changed map[string]bool   // the components whose Recent is out of date
 
 	loaded         bool // the file has been tried once
-	health         kube.Health
 	unsaved        []Handover
 	unsavedTerms   map[string]bool
 	tooManyUnsaved bool
 }
 
 type counts struct {
-	byCause map[cause.Cause]int64 // never changed in place: views share it
+	byCause map[Cause]int64
 	kept    time.Time
 }
 
-// NewStore returns an empty history. With a path, Run keeps it in that file.
-func NewStore(path string, logger *slog.Logger) *Store {
-	return &Store{
-		path: path, logger: logger, wake: make(chan struct{}, 1), loaded: path == "",
-		handovers: map[string][]Handover{}, counts: map[string]*counts{},
-		terms: map[string]Term{}, restored: map[string]bool{}, unsavedTerms: map[string]bool{},
+// NewStore returns an empty history. With a path, Run keeps it in that file, and signals news once that has been read.
+func NewStore(path string, news reader.Signal, logger *slog.Logger) *Store {
+	s := &Store{
+		path: path, news: news, logger: logger, loaded: path == "",
+		handovers: map[string][]Handover{}, counts: map[string]*counts{}, terms: map[string]Term{},
+		recent: map[string]Recent{}, changed: map[string]bool{}, unsavedTerms: map[string]bool{},
 	}
+	s.saver = savedfile.NewSaver("--history.file", path, s.sync, logger)
+	return s
 }
 
-// Put adds a handover, or replaces its provisional version. A final one is counted, logged and saved, once.
-func (s *Store) Put(h Handover) {
+// Set takes what has happened.
+func (s *Store) Set(in Inputs) {
+	var final []Handover
 	s.mu.Lock()
-	changed := s.put(h)
-	if changed && h.Final {
-		byCause := map[cause.Cause]int64{}
-		if old := s.counts[h.Component]; old != nil {
-			byCause = maps.Clone(old.byCause)
+	for _, h := range in.Handovers {
+		if s.put(h) && h.Final {
+			s.countAndSave(h)
+			final = append(final, h)
 		}
-		byCause[h.Cause]++
-		s.counts[h.Component] = &counts{byCause, h.Recorded}
-		if s.unsaved = append(s.unsaved, h); len(s.unsaved) > maxSpareLines {
-			s.unsaved, s.tooManyUnsaved = nil, true
-		}
-		s.save()
+	}
+	for _, t := range in.Terms {
+		s.setTerm(t)
+	}
+	if in.Existing != nil {
+		s.retain(in.Now, in.Existing)
 	}
 	s.mu.Unlock()
-	if changed && h.Final {
+	for _, h := range final {
 		h.log(s.logger)
 	}
 }
 
+func (s *Store) countAndSave(h Handover) {
+	if s.counts[h.Component] == nil {
+		s.counts[h.Component] = &counts{byCause: map[Cause]int64{}}
+	}
+	s.counts[h.Component].byCause[h.Cause]++
+	s.counts[h.Component].kept = h.Recorded
+	s.unsaved = append(s.unsaved, h)
+	if len(s.unsaved) > maxSpareLines {
+		s.unsaved, s.tooManyUnsaved = nil, true
+	}
+	s.saver.Request()
+}
+
 func (s *Store) put(h Handover) (changed bool) {
 	list := s.handovers[h.Component]
+	s.changed[h.Component] = true
 	at := len(list)
 	for i, other := range slices.Backward(list) {
 		if other.is(h) {
@@ -88,12 +119,13 @@ func (s *Store) put(h Handover) (changed bool) {
 		}
 		if other.Time.After(h.Time) {
 			at = i
-		} else if h.Time.Sub(other.Time) > cause.MaxWait {
+		} else if h.Time.Sub(other.Time) > maxDisorder {
 			break
 		}
 	}
 	s.handovers[h.Component] = slices.Insert(list, at, h)
-	if s.size++; s.size > maxHandovers {
+	s.size++
+	if s.size > maxHandovers {
 		s.evict()
 	}
 	return true
@@ -119,30 +151,11 @@ func (s *Store) evict() {
 		delete(s.handovers, victim)
 	}
 	s.size--
+	s.changed[victim] = true
 	if !s.full {
 		s.full = true
 		s.logger.Warn("The history is full, so the busiest locks lose their oldest handovers; elections.exclude leaves a lock out", "limit", maxHandovers, "component", victim)
 	}
-}
-
-// Latest returns a component's last n handovers, newest first, and how many final ones each cause has had since the start.
-func (s *Store) Latest(name string, n int) ([]Handover, map[cause.Cause]int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	list := s.handovers[name]
-	// Provisional ones must not hide the final ones behind them.
-	from := len(list)
-	for final := 0; from > 0 && final < n && len(list)-from < 2*n; from-- {
-		if list[from-1].Final {
-			final++
-		}
-	}
-	latest := slices.Clone(list[from:])
-	slices.Reverse(latest)
-	if c := s.counts[name]; c != nil {
-		return latest, c.byCause
-	}
-	return latest, nil
 }
 
 // Since returns a component's handovers from a time on, newest first. An empty name means all components.
@@ -167,49 +180,33 @@ func (s *Store) matching(match func(Handover) bool) (found []Handover) {
 	return found
 }
 
-// SetTerm notes a lock's present term. The first time, it returns the one that an earlier run saved, if any.
-func (s *Store) SetTerm(t Term) (saved Term, restored bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	saved, restored = s.terms[t.Component], s.restored[t.Component]
-	delete(s.restored, t.Component)
-	if saved.Identity != t.Identity || !saved.Acquired.Equal(t.Acquired) {
-		s.terms[t.Component], s.unsavedTerms[t.Component] = t, true
-		s.save()
+func (s *Store) setTerm(t Term) {
+	old := s.terms[t.Component]
+	isNew := old.Identity != t.Identity || !old.Acquired.Equal(t.Acquired)
+	if isNew || old.Restored {
+		s.terms[t.Component], s.changed[t.Component] = t, true
 	}
-	return saved, restored
+	if isNew {
+		s.unsavedTerms[t.Component] = true
+		s.saver.Request()
+	}
 }
 
-// LastHolder returns who last held a component's lock, or "".
-func (s *Store) LastHolder(name string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.terms[name].Holder
-}
-
-// Retain forgets the terms and, in time, the counts of the components that no longer exist. Their handovers stay.
-func (s *Store) Retain(now time.Time, exists func(name string) bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// retain keeps the handovers of a component that is gone.
+func (s *Store) retain(now time.Time, existing map[string]bool) {
 	for name := range s.terms {
-		if !exists(name) {
+		if !existing[name] {
 			delete(s.terms, name)
-			delete(s.restored, name)
 			delete(s.unsavedTerms, name)
+			s.changed[name] = true
 		}
 	}
 	for name, c := range s.counts {
-		if exists(name) {
+		if existing[name] {
 			c.kept = now
 		} else if now.Sub(c.kept) > countsLast {
 			delete(s.counts, name)
+			s.changed[name] = true
 		}
-	}
-}
-
-func (s *Store) save() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
 	}
 }

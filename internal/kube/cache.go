@@ -8,28 +8,39 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 // Cache is a Sink that keeps the last state of each object, through any outage.
 type Cache[T any] struct {
-	changed func()
+	news     reader.Signal
+	interval time.Duration // between the checks of its watch; zero for the usual one
 
-	mu     sync.Mutex // guards the rest
-	items  map[Key]T
-	health Health
+	mu        sync.Mutex // guards the rest
+	items     map[Key]T
+	freshness Freshness
 }
 
-// NewCache returns an empty cache. It calls changed, which must not block, when
-// an item changes, or the reader syncs, fails or recovers.
-func NewCache[T any](changed func()) *Cache[T] {
-	return &Cache[T]{changed: changed, items: map[Key]T{}}
+// NewCache returns an empty cache. It signals news when an item changes, or when its reader syncs, fails or recovers.
+func NewCache[T any](news reader.Signal) *Cache[T] {
+	return &Cache[T]{news: news, items: map[Key]T{}}
+}
+
+// WatchInto returns a cache that a watch fills until the context ends. The watch is checked at the interval, or each minute if that is zero.
+func WatchInto[O Object, T any](ctx context.Context, c *Client, q Query, reduce func(O) (T, bool), interval time.Duration, news reader.Signal) *Cache[T] {
+	cache := NewCache[T](news)
+	cache.interval = interval
+	go Watch(ctx, c, q, reduce, cache)
+	return cache
 }
 
 // Apply implements Sink.
 func (c *Cache[T]) Apply(u Update[T]) {
 	c.mu.Lock()
-	differs := u.Health.Synced() != c.health.Synced() || u.Health.SyncedOrForbidden() != c.health.SyncedOrForbidden() || (u.Health.Err == nil) != (c.health.Err == nil)
-	c.health = u.Health
+	was, is := c.freshness, u.Freshness
+	differs := is.Synced() != was.Synced() || is.Settled() != was.Settled() || (is.Err == nil) != (was.Err == nil)
+	c.freshness = u.Freshness
 	for _, change := range u.Changes {
 		old, had := c.items[change.Key]
 		if change.Gone {
@@ -42,29 +53,29 @@ func (c *Cache[T]) Apply(u Update[T]) {
 	}
 	c.mu.Unlock()
 	if differs {
-		c.changed()
+		c.news.Notify()
 	}
 }
 
 // CheckPolicy implements Sink.
-func (c *Cache[T]) CheckPolicy() CheckPolicy { return CheckPolicy{} }
+func (c *Cache[T]) CheckPolicy() CheckPolicy { return CheckPolicy{Interval: c.interval} }
 
-// Read returns the items, by namespace and name, and the health of their reader.
-func (c *Cache[T]) Read() ([]T, Health) {
+// Read returns the items, by namespace and name, and the freshness of their reader.
+func (c *Cache[T]) Read() ([]T, Freshness) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	items := make([]T, 0, len(c.items))
 	for _, key := range slices.SortedFunc(maps.Keys(c.items), Key.Compare) {
 		items = append(items, c.items[key])
 	}
-	return items, c.health
+	return items, c.freshness
 }
 
-// Health returns the health of the reader.
-func (c *Cache[T]) Health() Health {
+// Freshness returns the freshness of the reader.
+func (c *Cache[T]) Freshness() Freshness {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.health
+	return c.freshness
 }
 
 // Compare orders keys by namespace, then name.
@@ -83,10 +94,10 @@ func Poll[T any](ctx context.Context, c *Client, fetch func(context.Context) (T,
 		cancel()
 		pause := slowInterval
 		if err == nil {
-			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Health: cache.Health().Succeeded(started, slowInterval)})
+			cache.Apply(Update[T]{Changes: []Change[T]{{Value: value, Gone: !found}}, Freshness: cache.Freshness().Succeeded(started, slowInterval)})
 			retries = 0
 		} else {
-			cache.Apply(Update[T]{Health: cache.Health().Failed(time.Now(), err)})
+			cache.Apply(Update[T]{Freshness: cache.Freshness().Failed(time.Now(), err)})
 			pause = retries.next(err, false)
 		}
 		if !sleep(ctx, retryAfter(err), pause, recovery) {

@@ -64,7 +64,8 @@ func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 		l := lister{client: w.client, query: w.query, timeout: k.timeout}
 		l.query.metadataOnly = len(k.reread) <= maxRereads
 		listedAt, err := list(ctx, &l, visit)
-		if k.pages = l.pages; err != nil {
+		k.pages = l.pages
+		if err != nil {
 			return err
 		}
 		if len(k.get) == 0 {

@@ -129,8 +129,8 @@ func TestShortLivedObjectIsNoRestore(t *testing.T) {
 		})
 		s := a.watch(fast)
 		time.Sleep(time.Millisecond)
-		if items, health := s.Read(); len(items) != maxSingleReads+1 || health.Err != nil {
-			t.Errorf("%d items, and %+v", len(items), health)
+		if items, freshness := s.Read(); len(items) != maxSingleReads+1 || freshness.Err != nil {
+			t.Errorf("%d items, and %+v", len(items), freshness)
 		}
 	})
 }
@@ -244,12 +244,12 @@ func TestStalledCheckFailsWhenItsStreamIsCut(t *testing.T) {
 			time.Sleep(behind)
 			second := a.watch(fast)
 			a.settle()
-			time.Sleep(time.Until(first.Health().LastCheck.Add(fastInterval + behind + time.Millisecond)))
+			time.Sleep(time.Until(first.Freshness().LastCheck.Add(fastInterval + behind + time.Millisecond)))
 			a.locked(func() { a.hung = true })
 			a.delay(time.Minute)
-			time.Sleep(time.Until(first.Health().LastCheck.Add(fastInterval + fastTimeout + time.Millisecond)))
-			if first.Health().Err == nil || second.Health().Err == nil {
-				t.Errorf("%s behind: the errors are %v and %v", behind, first.Health().Err, second.Health().Err)
+			time.Sleep(time.Until(first.Freshness().LastCheck.Add(fastInterval + fastTimeout + time.Millisecond)))
+			if first.Freshness().Err == nil || second.Freshness().Err == nil {
+				t.Errorf("%s behind: the errors are %v and %v", behind, first.Freshness().Err, second.Freshness().Err)
 			}
 		})
 	}
@@ -261,8 +261,8 @@ func TestListOutlastsTheTimeOutsOfAFastWatch(t *testing.T) {
 		a.watch(fast)
 		s := a.watch(CheckPolicy{})
 		time.Sleep(2 * time.Minute)
-		if !s.Health().Synced() {
-			t.Errorf("no list has ended: %+v", s.Health())
+		if !s.Freshness().Synced() {
+			t.Errorf("no list has ended: %+v", s.Freshness())
 		}
 	})
 }
@@ -351,13 +351,13 @@ func TestStreamsThatFailAtOnceAreReported(t *testing.T) {
 				s.want(t, "quiet-0=new")
 				s.wantNeverStale(t)
 				a.locked(func() {
-					if log := a.logged.String(); !errors.Is(s.Health().Err, ErrPolling) || strings.Count(log, "level=WARN") != 1 {
-						t.Errorf("the error is %v, and the log is %q", s.Health().Err, log)
+					if log := a.logged.String(); !errors.Is(s.Freshness().Err, ErrPolling) || strings.Count(log, "level=WARN") != 1 {
+						t.Errorf("the error is %v, and the log is %q", s.Freshness().Err, log)
 					}
 				})
 				a.intercept(nil)
 				time.Sleep(3 * fastInterval)
-				if err := s.Health().Err; err != nil {
+				if err := s.Freshness().Err; err != nil {
 					t.Errorf("streams work again, but the error is %v", err)
 				}
 			})
@@ -380,7 +380,7 @@ func TestUnevenServerDoesNotKeepRecovering(t *testing.T) {
 				a.intercept(func(_ string, w http.ResponseWriter) bool { return requests.Add(1)%2 == 1 && trouble(w) })
 				began := time.Now()
 				time.Sleep(recoverySpacing)
-				if after := s.Health().Recovered.Sub(began); after < 0 || after > 2*fastInterval {
+				if after := s.Freshness().Recovered.Sub(began); after < 0 || after > 2*fastInterval {
 					t.Errorf("it last recovered %s after the trouble began, want only at its first read", after)
 				}
 			})
@@ -411,7 +411,7 @@ func TestBlackHoleIsDialledSparingly(t *testing.T) {
 		}
 		t.Cleanup(func() { time.Sleep(time.Minute) }) // lets the handshakes end
 		for range 25 {
-			go Watch(t.Context(), client, Query{Resource: Leases}, func(*coordinationv1.Lease) (string, bool) { return "", false }, NewCache[string](func() {}))
+			go Watch(t.Context(), client, Query{Resource: Leases}, func(*coordinationv1.Lease) (string, bool) { return "", false }, NewCache[string](nil))
 		}
 		time.Sleep(time.Minute)
 		if n := dials.Load(); n > 30 { // one each 4 s, and one more whenever a time-out ends a handshake

@@ -82,14 +82,14 @@ func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
 
 // due is when the next check should start.
 func (c *checker[O, T]) due() time.Time {
-	last := order.Later(c.lastStart, c.health.LastCheck)
+	last := order.Later(c.lastStart, c.freshness.LastCheck)
 	switch {
 	case !c.policy.Fast && c.busy():
 		return time.Now().Add(slowTimeout) // its result comes first
 	case !c.retryAt.IsZero():
 		return c.retryAt
 	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
-		return order.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.health.ValidUntil.Add(-margin))
+		return order.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.freshness.ValidUntil.Add(-margin))
 	}
 	due := last.Add(fastInterval)
 	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {
@@ -192,7 +192,7 @@ func (c *checker[O, T]) pass(k *check[T]) {
 		c.logged = false
 	}
 	if k.list || c.query.Name != "" {
-		c.health.LastFullList = order.Later(c.health.LastFullList, k.started)
+		c.freshness.LastFullList = order.Later(c.freshness.LastFullList, k.started)
 	}
 	u := Update[T]{RereadAt: k.started}
 	for _, object := range k.objects {

@@ -97,7 +97,8 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 	cfg.AcceptContentTypes = accept
 	codecs := serializer.NewCodecFactory(newScheme())
 	cfg.NegotiatedSerializer, c.decoder = codecs.WithoutConversion(), codecs.UniversalDeserializer()
-	if c.rest, err = rest.RESTClientFor(cfg); err != nil {
+	c.rest, err = rest.RESTClientFor(cfg)
+	if err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig's credentials: %w; fix them, or pass another --kubeconfig", err)
 	}
 	return c, nil
@@ -117,7 +118,8 @@ func LoadConfig(opts Options) (cfg *rest.Config, namespace string, err error) {
 	rules.ExplicitPath = opts.Kubeconfig
 	rules.MigrationRules = nil // never write to the user's home
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: opts.Context})
-	if cfg, err = loader.ClientConfig(); err == nil {
+	cfg, err = loader.ClientConfig()
+	if err == nil {
 		namespace, _, err = loader.Namespace()
 	}
 	switch {

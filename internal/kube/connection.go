@@ -50,7 +50,8 @@ func (c *connection) reconnect() {
 	if now.Sub(c.lastTrouble) > reconnectCalm {
 		c.pause = 0
 	}
-	if c.lastTrouble = now; now.Sub(c.reconnected) >= c.pause {
+	c.lastTrouble = now
+	if now.Sub(c.reconnected) >= c.pause {
 		c.reconnected, c.pause = now, min(max(2*c.pause, minReconnectPause), maxReconnectPause)
 		c.dialer.CloseAll()
 	}

@@ -226,11 +226,11 @@ type testSink struct {
 	policy   CheckPolicy
 	reread   map[string]time.Time
 	stale    time.Duration // time without a valid check, since the first
-	previous Health
+	previous Freshness
 }
 
 func (a *fakeAPI) watch(policy CheckPolicy) *testSink {
-	s := &testSink{Cache: NewCache[string](func() {}), policy: policy, reread: map[string]time.Time{}}
+	s := &testSink{Cache: NewCache[string](nil), policy: policy, reread: map[string]time.Time{}}
 	go Watch(a.t.Context(), a.client, Query{Resource: Leases, Namespace: "shop"}, func(lease *coordinationv1.Lease) (string, bool) {
 		holder := *lease.Spec.HolderIdentity
 		return lease.Name + "=" + holder[:min(len(holder), 10)], true
@@ -249,10 +249,10 @@ func (s *testSink) Apply(u Update[string]) {
 	if len(s.policy.Reread) == 0 {
 		s.policy.RereadAt = time.Time{}
 	}
-	if s.previous.Synced() && u.Health.LastCheck.After(s.previous.LastCheck) {
+	if s.previous.Synced() && u.Freshness.LastCheck.After(s.previous.LastCheck) {
 		s.stale += max(0, time.Since(s.previous.ValidUntil))
 	}
-	s.previous = u.Health
+	s.previous = u.Freshness
 }
 
 func (s *testSink) CheckPolicy() CheckPolicy {
@@ -276,8 +276,8 @@ func (s *testSink) rereadAt(value string) time.Time {
 // wantNeverStale fails if the watch is stale, or has been since the last call.
 func (s *testSink) wantNeverStale(t *testing.T) {
 	t.Helper()
-	if stale := s.takeStale(); stale > 0 || !s.Health().Up(time.Now()) {
-		t.Errorf("stale for %s, and now %+v", stale, s.Health())
+	if stale := s.takeStale(); stale > 0 || !s.Freshness().Current(time.Now()) {
+		t.Errorf("stale for %s, and now %+v", stale, s.Freshness())
 	}
 }
 
@@ -290,7 +290,7 @@ func (s *testSink) takeStale() (stale time.Duration) {
 
 func (s *testSink) want(t *testing.T, want ...string) {
 	t.Helper()
-	if got, health := s.Read(); !slices.Equal(got, want) || !health.Up(time.Now()) {
-		t.Errorf("got %q with %+v, want %q and up", got, health, want)
+	if got, freshness := s.Read(); !slices.Equal(got, want) || !freshness.Current(time.Now()) {
+		t.Errorf("got %q with %+v, want %q and up", got, freshness, want)
 	}
 }

@@ -51,7 +51,8 @@ func list[O Object](ctx context.Context, l *lister, visit func(O)) (uint64, erro
 			return 0, withRule(err, l.query.rule("list", "watch"))
 		}
 		l.pages++
-		if next = head.GetContinue(); next == "" {
+		next = head.GetContinue()
+		if next == "" {
 			return strconv.ParseUint(head.GetResourceVersion(), 10, 64)
 		}
 		limit = max(1, min(pageSize, limit*(maxPageBytes/2)/size))

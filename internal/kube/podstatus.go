@@ -73,3 +73,6 @@ func containerOf(c corev1.ContainerStatus, init bool) Container {
 	}
 	return status
 }
+
+// Crashed reports whether the container has ended, and waits to be started again.
+func (c Container) Crashed() bool { return c.Waiting == "CrashLoopBackOff" && len(c.Exits) > 0 }

@@ -20,7 +20,8 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 	versions, changes := map[Key]uint64{}, []Change[T](nil)
 	visit := func(o O) {
 		key := keyOf(o)
-		if versions[key] = Version(o); versions[key] != w.versions[key] {
+		versions[key] = Version(o)
+		if versions[key] != w.versions[key] {
 			changes = append(changes, w.change(o))
 		}
 	}
@@ -54,7 +55,7 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 			changes = append(changes, Change[T]{Key: key, Gone: true})
 		}
 	}
-	w.versions, w.position, w.mustList, w.health.LastFullList = versions, listedAt, false, started
+	w.versions, w.position, w.mustList, w.freshness.LastFullList = versions, listedAt, false, started
 	w.succeeded(started, latency, Update[T]{Changes: changes})
 	return nil
 }

@@ -115,7 +115,8 @@ func Create[T any](ctx context.Context, c *Client, path string, object T) (answe
 	}
 	result := c.rest.Post().MaxRetries(0).AbsPath(path).Body(body).
 		SetHeader("Content-Type", runtime.ContentTypeJSON).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
-	if body, err = result.Raw(); err != nil {
+	body, err = result.Raw()
+	if err != nil {
 		return answer, result.Error()
 	}
 	err = json.Unmarshal(body, &answer)

@@ -57,3 +57,9 @@ func MissingRule(err error) (Rule, bool) {
 	ok := errors.As(err, &forbidden)
 	return forbidden.rule, ok
 }
+
+// IsRefusal reports whether the lack of a rule caused err.
+func IsRefusal(err error) bool {
+	_, refused := MissingRule(err)
+	return refused
+}

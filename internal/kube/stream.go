@@ -122,7 +122,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		w.versions[change.Key] = version
 		change = w.change(object)
 	}
-	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Health: w.health})
+	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Freshness: w.freshness})
 	return nil
 }
 

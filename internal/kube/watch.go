@@ -22,9 +22,9 @@ type Change[T any] struct {
 type Update[T any] struct {
 	Changes []Change[T]
 	// Reread holds objects that CheckPolicy.Reread asked for, as a read that began at RereadAt found them.
-	Reread   []Change[T]
-	RereadAt time.Time
-	Health   Health
+	Reread    []Change[T]
+	RereadAt  time.Time
+	Freshness Freshness
 }
 
 // CheckPolicy says how a sink wants its watch checked. Only a Fast watch rereads or lists on request.
@@ -75,7 +75,7 @@ func Watch[O Object, T any](ctx context.Context, c *Client, q Query, reduce func
 // maxBrokenStreams is how many streams in a row may fail at once before lists take their place.
 const maxBrokenStreams = 3
 
-// ErrPolling is in the Health of a watch that is kept up to date by lists, because its streams fail at once.
+// ErrPolling is in the Freshness of a watch that is kept up to date by lists, because its streams fail at once.
 var ErrPolling = errors.New("watches fail at once, so the objects are listed again and again; check any proxy before the API server")
 
 // watcher is the state of one watch that outlives its streams.
@@ -85,10 +85,10 @@ type watcher[O Object, T any] struct {
 	reduce func(O) (T, bool)
 	sink   Sink[T]
 
-	policy   CheckPolicy
-	health   Health
-	versions map[Key]uint64
-	position uint64 // the resource version that the stream has reached
+	policy    CheckPolicy
+	freshness Freshness
+	versions  map[Key]uint64
+	position  uint64 // the resource version that the stream has reached
 
 	mustList     bool        // the stream cannot resume from its position
 	nextList     time.Time   // see listSpacing
@@ -144,19 +144,19 @@ func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Up
 	if slow {
 		w.lastSlow = now
 	}
-	lapsed := w.health.Synced() && !w.health.Up(now)
+	lapsed := w.freshness.Synced() && !w.freshness.Current(now)
 	outage := lapsed && now.Sub(w.lastRead) > fastValidity
-	// Each recovery postpones expiry, so lesser trouble that keeps coming counts only now and then.
-	if outage || (w.failing || lapsed || slow) && now.Sub(w.health.Recovered) > recoverySpacing {
-		w.health.Recovered = now
+	// Recovered postpones the expiry of locks. Short of an outage it moves at most every 30 s, or under steady trouble no lock would expire.
+	if outage || (w.failing || lapsed || slow) && now.Sub(w.freshness.Recovered) > recoverySpacing {
+		w.freshness.Recovered = now
 		if w.failing && w.policy.Fast {
 			w.client.announceRecovery()
 		}
 	}
 	w.failing, w.lastRead = false, now
-	w.health = w.health.Succeeded(order.Later(started, w.health.LastCheck), w.interval())
-	w.health.Err = w.pollingErr
-	u.Health = w.health
+	w.freshness = w.freshness.Succeeded(order.Later(started, w.freshness.LastCheck), w.interval())
+	w.freshness.Err = w.pollingErr
+	u.Freshness = w.freshness
 	w.sink.Apply(u)
 }
 
@@ -174,8 +174,8 @@ func (w *watcher[O, T]) failed(ctx context.Context, err error) {
 	}
 	w.failing = w.failing || !diverged // the server did answer
 	w.warn(err)
-	w.health = w.health.Failed(time.Now(), err)
-	w.sink.Apply(Update[T]{Health: w.health})
+	w.freshness = w.freshness.Failed(time.Now(), err)
+	w.sink.Apply(Update[T]{Freshness: w.freshness})
 }
 
 func (w *watcher[O, T]) warn(err error) {

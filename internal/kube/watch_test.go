@@ -19,7 +19,7 @@ type fastCache struct {
 }
 
 func (c *fastCache) Apply(u Update[string]) {
-	if err := u.Health.Err; err != nil && !timedOut(err) {
+	if err := u.Freshness.Err; err != nil && !timedOut(err) {
 		c.failure.Store(&err)
 	}
 	c.Cache.Apply(u)
@@ -42,18 +42,18 @@ func TestWatch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		cache := &fastCache{Cache: NewCache[string](func() {})}
+		cache := &fastCache{Cache: NewCache[string](nil)}
 		go Watch(t.Context(), client, Query{Resource: Leases, Namespace: "shop"}, func(lease *coordinationv1.Lease) (string, bool) { return lease.Name, true }, cache)
 		return cache
 	}
-	waitChecked := func(t *testing.T, cache *fastCache, since time.Time) Health {
+	waitChecked := func(t *testing.T, cache *fastCache, since time.Time) Freshness {
 		lab.Wait(t, "a check", func() error {
-			if items, health := cache.Read(); len(items) != pageSize+1 || !health.LastCheck.After(since) {
-				return fmt.Errorf("%d items, and %+v", len(items), health)
+			if items, freshness := cache.Read(); len(items) != pageSize+1 || !freshness.LastCheck.After(since) {
+				return fmt.Errorf("%d items, and %+v", len(items), freshness)
 			}
 			return nil
 		})
-		return cache.Health()
+		return cache.Freshness()
 	}
 
 	for name, verbs := range map[string]string{"reader": "[get, list, watch]", "lister": "[list, watch]"} {
@@ -72,7 +72,7 @@ func TestWatch(t *testing.T) {
 		cache := start(t, "getter", "[get]")
 		lab.Wait(t, "a refusal", func() error {
 			const want = `a Role in shop: {apiGroups: ["coordination.k8s.io"], resources: [leases], verbs: [list, watch]}`
-			if rule, _ := MissingRule(cache.Health().Err); rule.String() != want {
+			if rule, _ := MissingRule(cache.Freshness().Err); rule.String() != want {
 				return fmt.Errorf("got %s", rule)
 			}
 			return nil

@@ -32,7 +32,8 @@ func newFixes(advice []status.Advice, q query) fixes {
 	for i, a := range slices.Backward(advice) {
 		f.all[i] = fix{a}
 		for _, about := range a.Subjects {
-			if about.Node = ""; about.Instance != "" {
+			about.Node = ""
+			if about.Instance != "" {
 				about.Component = ""
 			}
 			f.worst[about] = i

@@ -10,8 +10,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 // grid shows what each control-plane component does on each node.
@@ -85,7 +85,7 @@ func componentRow(r status.Report, name string, f fixes) gridRow {
 			c.Role, c.Leads, placed = "Leader", true, true
 		case slices.ContainsFunc(r.Unelected, func(u status.Unelected) bool { return u.Component == name && u.Instance == t.Instance }):
 			c.Note = "with no election"
-		case t.State == health.Unchecked:
+		case t.State == view.Unchecked:
 			c.Role, c.Tone = "Not checked", quiet
 		case holds && e.State != string(election.Unelected):
 			c.Note, c.Tone = "was the last leader", quiet
@@ -109,7 +109,7 @@ var etcdCells = map[etcd.Role]cell{
 	etcd.Unchecked: {Role: "Not checked", Tone: quiet},
 }
 
-func etcdRow(r status.Report, cluster status.EtcdCluster, f fixes) gridRow {
+func etcdRow(r status.Report, cluster etcd.Cluster, f fixes) gridRow {
 	margin := etcdCount(cluster)
 	row := gridRow{cluster.Component, "quorum: " + strings.ToLower(margin.Figure), f.ofComponent(cluster.Component), margin.Tone, map[string][]cell{}}
 	for _, m := range cluster.Members {
@@ -135,11 +135,11 @@ func (row gridRow) add(node string, c cell) { row.Cells[node] = append(row.Cells
 // with adds what is wrong with the instance's target.
 func (c cell) with(t status.Target, f fixes) cell {
 	switch {
-	case t.State == health.Failing && c.Leads:
+	case t.State == view.Failing && c.Leads:
 		c.Role, c.Tone, c.Note = "Leader, failing", bad, t.StateReason
-	case t.State == health.Failing && c.Tone == bad:
+	case t.State == view.Failing && c.Tone == bad:
 		c.Note = t.StateReason
-	case t.State == health.Failing:
+	case t.State == view.Failing:
 		c.Role, c.Tone, c.Note = "Down", bad, t.StateReason
 	case t.Problem != "":
 		c.Note = "cannot be scraped"

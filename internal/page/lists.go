@@ -8,8 +8,9 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 const (
@@ -74,7 +75,7 @@ func newLocks(r status.Report, q query, f fixes) (l locks) {
 }
 
 func isEtcd(r status.Report, name string) bool {
-	return slices.ContainsFunc(r.Etcd, func(c status.EtcdCluster) bool { return c.Component == name })
+	return slices.ContainsFunc(r.Etcd, func(c etcd.Cluster) bool { return c.Component == name })
 }
 
 // stateOf spells an election's state.
@@ -116,11 +117,11 @@ func (l lockRow) Standbys() string {
 	if len(l.Candidates) == 0 {
 		return ""
 	}
-	standbys := countOf(l.Candidates, func(c status.Candidate) bool { return !c.Leader })
+	standbys := countOf(l.Candidates, func(c view.Candidate) bool { return !c.Leader })
 	if standbys == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%d of %d ready", countOf(l.Candidates, func(c status.Candidate) bool { return !c.Leader && c.Ready != nil && *c.Ready }), standbys)
+	return fmt.Sprintf("%d of %d ready", countOf(l.Candidates, func(c view.Candidate) bool { return !c.Leader && c.Ready != nil && *c.Ready }), standbys)
 }
 
 func (l lockRow) Since(h status.Handover) string { return l.page.report.Since(h.Time) }
@@ -136,9 +137,9 @@ func newTargets(r status.Report, q query, f fixes) paged[targetRow] {
 	var failing, blocked, rest []targetRow
 	for i := range r.Targets {
 		t := &r.Targets[i]
-		switch row := (targetRow{Target: t, Tone: cmp.Or(map[health.State]tone{health.OK: good, health.Failing: bad}[t.State], quiet)}); {
+		switch row := (targetRow{Target: t, Tone: cmp.Or(map[view.State]tone{view.OK: good, view.Failing: bad}[t.State], quiet)}); {
 		case !q.matches(t.Component, t.Job, t.Instance, t.Node, t.Pod, t.Route, t.Problem, string(t.State)):
-		case t.State == health.Failing:
+		case t.State == view.Failing:
 			failing = append(failing, row)
 		case t.Problem != "":
 			blocked = append(blocked, row)

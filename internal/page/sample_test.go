@@ -5,14 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 const hostile = "<img src=x>\x1b[2J\u009b\u202e"
@@ -26,8 +24,8 @@ func calm(prefix string) view.View {
 	v := view.View{
 		Now: now, Cluster: "https://192.0.2.1:6443", Locks: election.Summary{Scanned: []string{"kube-system"}},
 		Discovery: &targets.Snapshot{Synced: true, Distribution: "kubeadm"},
-		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Leader: prefix + "1", HasLeader: new(true), Voters: 3, FailuresTolerated: new(1)}},
-		Sources:   []view.Source{{Name: "leases", Up: true, LastSuccess: now}},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Leader: prefix + "1", HasLeader: new(true), Voters: 3, Quorum: 2, FailuresTolerated: new(1)}},
+		Sources:   view.Sources{{Name: "leases", LastSuccess: now}, {Name: "nodes", LastSuccess: now}, {Name: "pods", LastSuccess: now}},
 	}
 	for _, c := range []struct{ name, job, port string }{
 		{"kube-scheduler", "kube-scheduler", "10259"}, {"kube-controller-manager", "kube-controller-manager", "10257"}, {"etcd", "kube-etcd", "2379"}, {"kube-apiserver", "apiserver", "6443"},
@@ -57,10 +55,10 @@ func held(name, holder string) view.Election {
 	if namespace, name, found := strings.Cut(name, "/"); found {
 		lock.Key.Namespace, lock.Key.Name = namespace, name
 	}
-	return view.Election{Election: election.Election{Component: name, State: election.Live, Lock: lock}, Holder: view.Holder{Name: holder}, Wanted: wanted.Decision{Answer: wanted.Yes}}
+	return view.Election{Election: election.Election{Component: name, State: election.Live, Lock: lock}, Holder: view.Holder{Name: holder}, Wanted: view.Wanted{Answer: view.Yes}}
 }
 
-func vacate(e *view.Election, answer wanted.Answer) {
+func vacate(e *view.Election, answer view.Answer) {
 	e.State, e.Why, e.Lock.Renewed, e.Wanted.Answer = election.Vacant, "Its lock ran out.", ago(45), answer
 }
 
@@ -77,12 +75,12 @@ func incident(prefix string) view.View {
 	v.Etcd[0].Members[2].Role, v.Etcd[0].Members[1].Lag, v.Etcd[0].FailuresTolerated = etcd.Down, new(uint64(3)), new(0)
 	v.Elections[0].Lock.Acquired = ago(100)
 	v.Elections[0].History = []history.Handover{
-		{Time: ago(100), From: three, To: two, GapSeconds: new(17.2), Cause: cause.NodeLost, Evidence: "Node " + three + " stopped reporting at 11:58:02."},
-		{Time: ago(450), From: one, To: three, GapSeconds: new(15.9), Cause: cause.OOMKilled, Final: true, Evidence: "Its container was killed for memory, with exit code 137."},
-		{Time: ago(800), From: one, To: one, GapSeconds: new(1.2), Cause: cause.Released, Final: true, Evidence: "It gave the lock up."},
+		{Time: ago(100), From: three, To: two, GapSeconds: new(17.2), Cause: history.NodeLost, Evidence: "Node " + three + " stopped reporting at 11:58:02."},
+		{Time: ago(450), From: one, To: three, GapSeconds: new(15.9), Cause: history.OOMKilled, Final: true, Evidence: "Its container was killed for memory, with exit code 137."},
+		{Time: ago(800), From: one, To: one, GapSeconds: new(1.2), Cause: history.Released, Final: true, Evidence: "It gave the lock up."},
 	}
-	v.Elections[2].History = []history.Handover{{Time: ago(115), From: three, To: one, Cause: cause.NodeLost, Final: true}}
-	vacate(&v.Elections[1], wanted.Yes)
+	v.Elections[2].History = []history.Handover{{Time: ago(115), From: three, To: one, Cause: history.NodeLost, Final: true}}
+	vacate(&v.Elections[1], view.Yes)
 	return v
 }
 
@@ -92,11 +90,11 @@ func crowded(v view.View, locks int) view.View {
 		namespace := fmt.Sprintf("team-%04d", i)
 		e := held(namespace+"/operator", fmt.Sprintf("operator-6d4b75cb6d-%05d", i))
 		e.Holder.Namespace, e.Holder.Node = namespace, "worker-7"
-		e.Candidates = []view.Candidate{{Leader: true}, {Ready: kube.Ready}}
+		e.Candidates = []view.Candidate{{Leader: true}, {Ready: new(true)}}
 		if i%60 == 59 {
-			vacate(&e, wanted.Yes)
+			vacate(&e, view.Yes)
 		} else if i%10 == 9 {
-			vacate(&e, wanted.No)
+			vacate(&e, view.No)
 		}
 		v.Elections = append(v.Elections, e)
 	}

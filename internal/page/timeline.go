@@ -8,9 +8,9 @@ import (
 
 	"github.com/prometheus/common/model"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
 
@@ -75,7 +75,9 @@ func newTimeline(r status.Report, q query, nodes []string, started time.Time) ti
 	t.Windows = []choice{{"Auto", q.With("window", "") + "#timeline", true}}
 	for _, window := range windows {
 		name := model.Duration(window).String()
-		if t.Windows = append(t.Windows, choice{name, q.With("window", name) + "#timeline", name == q.Get("window")}); name == q.Get("window") {
+		chosen := name == q.Get("window")
+		t.Windows = append(t.Windows, choice{name, q.With("window", name) + "#timeline", chosen})
+		if chosen {
 			t.window, t.Windows[0].Chosen = window, false
 		}
 	}
@@ -109,7 +111,8 @@ func fittingWindow(now time.Time, elections []*status.Election) time.Duration {
 		}
 		for _, h := range e.Handovers {
 			age := now.Sub(h.Time)
-			if latest = min(latest, age); age < time.Hour {
+			latest = min(latest, age)
+			if age < time.Hour {
 				recent = max(recent, age)
 			}
 		}
@@ -125,7 +128,8 @@ func fittingWindow(now time.Time, elections []*status.Election) time.Duration {
 // bars walks back from now. Holders take the colours of the nodes that they are named for.
 func (t timeline) bars(e *status.Election, holders []string, started time.Time) (bars []bar) {
 	add := func(b bar, from, to time.Time) {
-		if b.X, b.Width = t.x(from), max(0, t.x(to)-t.x(from)); t.x(to) > 0 {
+		b.X, b.Width = t.x(from), max(0, t.x(to)-t.x(from))
+		if t.x(to) > 0 {
 			bars = append(bars, b)
 		}
 	}
@@ -138,7 +142,8 @@ func (t timeline) bars(e *status.Election, holders []string, started time.Time) 
 
 	// fadeIn draws a term whose start is not on record, but was before from and after limit.
 	fadeIn := func(b bar, limit, from, to time.Time) {
-		if b.Faded, from = true, from.Add(-time.Duration(fadeWidth*float64(t.window))); from.Before(limit) {
+		b.Faded, from = true, from.Add(-time.Duration(fadeWidth*float64(t.window)))
+		if from.Before(limit) {
 			from = limit
 		}
 		add(b, from, to)
@@ -150,7 +155,8 @@ func (t timeline) bars(e *status.Election, holders []string, started time.Time) 
 		if e.State == string(election.Vacant) {
 			open = bar{Kind: "gap", Tip: "No leader"}
 		}
-		if until = e.Renewed; until.IsZero() { // nothing says when the last term ended
+		until = e.Renewed
+		if until.IsZero() { // nothing says when the last term ended
 			add(open, t.now.Add(-t.window/100), t.now)
 			holder = ""
 		} else {
@@ -193,9 +199,9 @@ func colour(i int) string { return fmt.Sprint("c", i%colours) }
 // Tone sets apart the handovers that somebody meant.
 func (h handoverRow) Tone() tone {
 	switch h.Cause {
-	case cause.Released, cause.Stopped, cause.Unobserved:
+	case history.Released, history.Stopped, history.Unobserved:
 		return quiet
-	case cause.Unknown:
+	case history.Unknown:
 		return warn
 	default:
 		return bad

@@ -7,8 +7,9 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 const headlinesShown = 2
@@ -28,10 +29,10 @@ type headline struct {
 }
 
 func newVerdict(r status.Report, f fixes) verdict {
-	v := verdict{Tone: map[health.Health]tone{health.Healthy: good, health.Unhealthy: bad, health.Unknown: warn}[r.Health]}
+	v := verdict{Tone: map[view.Health]tone{view.Healthy: good, view.Unhealthy: bad, view.HealthUnknown: warn}[r.Health]}
 	v.Title = strings.ToUpper(string(r.Health[:1])) + string(r.Health[1:])
 	pressing := countOf(r.Problems, func(p status.Problem) bool { return p.Severity != status.Info })
-	if r.Health == health.Healthy && pressing > 0 {
+	if r.Health == view.Healthy && pressing > 0 {
 		v.Tone, v.Caveat = warn, ", with "+status.Plural(pressing, "problem", "problems")
 	}
 	for i, one := range f.all[:min(len(f.all), headlinesShown)] {
@@ -58,12 +59,12 @@ func newCounts(r status.Report) []count {
 	if len(core) == 0 {
 		return append(counts, count{"Targets", "None", "no instance is listed", "#targets", quiet})
 	}
-	in := func(state health.State) int {
+	in := func(state view.State) int {
 		return countOf(core, func(t status.Target) bool { return t.State == state })
 	}
-	instances := share("Instances working", "#targets", in(health.OK), len(core), "schedulers, controller-managers and etcd")
-	instances.but(in(health.Failing), bad, "failing")
-	instances.but(in(health.Unchecked), warn, "not checked")
+	instances := share("Instances working", "#targets", in(view.OK), len(core), "schedulers, controller-managers and etcd")
+	instances.but(in(view.Failing), bad, "failing")
+	instances.but(in(view.Unchecked), warn, "not checked")
 	blocked := countOf(core, func(t status.Target) bool { return t.Problem != "" })
 	scraped := share("Targets to scrape", "#targets", len(core)-blocked, len(core), "each has a route for Prometheus")
 	scraped.but(blocked, warn, fmt.Sprintf("of %d targets cannot be scraped", len(core)))
@@ -90,14 +91,15 @@ func leaderCount(r status.Report) count {
 	return c
 }
 
-func etcdCount(e status.EtcdCluster) count {
+func etcdCount(e etcd.Cluster) count {
 	c := count{e.Component + " quorum", "Not checked", "not every member could be asked", "#nodes", quiet}
 	if e.FailuresTolerated == nil {
 		return c
 	}
 	spare, quorum := *e.FailuresTolerated, e.Quorum
 	c.Note = fmt.Sprintf("%d of %d voters healthy, %d needed", quorum+spare, e.Voters, quorum)
-	switch c.Tone = good; {
+	c.Tone = good
+	switch {
 	case spare < 0:
 		c.Figure = "Lost"
 	case spare == 0:

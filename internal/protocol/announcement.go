@@ -38,6 +38,7 @@ const (
 	labelLocal     = component.MetaPrefix + "local"
 	labelSource    = component.MetaPrefix + "source"
 	labelProblem   = component.MetaPrefix + "problem"
+	labelProtocol  = component.MetaPrefix + "protocol"
 )
 
 var (
@@ -55,6 +56,7 @@ type Entry struct {
 	Source         string
 	Local          bool // it runs on the relay's own host
 	Failing        bool // the relay's last check of it failed
+	Protocol       int  // the relay's Version; Marshal writes its own
 }
 
 type group struct {
@@ -74,6 +76,7 @@ func Marshal(address string, entries []Entry) []byte {
 			labelJob: e.Job, labelInstance: e.Instance, labelScheme: "https", labelPath: e.Path,
 			labelComponent: e.Component, labelAuth: e.Auth, labelNode: e.Node,
 			labelLocal: strconv.FormatBool(e.Local), labelSource: e.Source, labelProblem: problem,
+			labelProtocol: strconv.Itoa(Version),
 		}}
 	}
 	body, _ := json.Marshal(groups) // strings always encode
@@ -95,6 +98,7 @@ func Parse(body []byte) ([]Entry, error) {
 			Auth: label(labelAuth), Node: label(labelNode), Source: label(labelSource),
 			Local: label(labelLocal) == "true", Failing: label(labelProblem) != "",
 		}
+		e.Protocol, _ = strconv.Atoi(label(labelProtocol)) // 0 if there is none
 		if ValidJob(e.Component, e.Job) && slices.Contains(component.Auths, e.Auth) &&
 			validPath.MatchString(e.Path) && config.Address(e.Instance).Validate() == nil {
 			entries = append(entries, e)

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,13 +13,18 @@ const released = `[{"targets":["192.0.2.1:10291"],"labels":{"__meta_control_plan
 	`"__meta_control_plane_source":"member-list","__metrics_path__":"/metrics/kube-etcd-events","__scheme__":"https",` +
 	`"instance":"192.0.2.1:2379","job":"kube-etcd-events"}}]` + "\n"
 
+var versionLabel = regexp.MustCompile(`"__meta_control_plane_protocol":"\d+",`)
+
 func TestTheReleasedFormatIsWrittenAndRead(t *testing.T) {
 	want := []Entry{{
 		Component: "etcd", Job: "kube-etcd-events", Instance: "192.0.2.1:2379", Path: "/metrics/kube-etcd-events",
 		Auth: "token", Node: "cp1", Source: SourceMemberList, Local: true, Failing: true,
 	}}
-	if got := string(Marshal("192.0.2.1:10291", want)); got != released {
+	if got := string(Marshal("192.0.2.1:10291", want)); versionLabel.ReplaceAllString(got, "") != released {
 		t.Errorf("wrote %s", got)
+	}
+	if got, err := Parse(Marshal("192.0.2.1:10291", want)); err != nil || Check("it", got[0].Protocol) != nil || Check("it", want[0].Protocol) == nil {
+		t.Errorf("this release's list reads as %+v, %v", got, err)
 	}
 	withNewLabel := strings.Replace(released, `"job"`, `"later":"x","job"`, 1)
 	if got, err := Parse([]byte(withNewLabel)); err != nil || !slices.Equal(got, want) {

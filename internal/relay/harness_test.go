@@ -125,7 +125,7 @@ func (r *running) awaitTable(want ...string) []lab.Target {
 	r.t.Helper()
 	var targets []lab.Target
 	lab.Wait(r.t, "the table", func() (err error) {
-		r.wake() // no need to sit out the round
+		r.changed.Notify() // no need to sit out the round
 		if targets, err = (lab.Client{TLS: lab.AnyServer()}).Targets(r.url + "/sd"); err != nil {
 			return err
 		}

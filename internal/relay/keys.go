@@ -27,10 +27,12 @@ type keyPEM struct{ ca, cert, key string }
 type pkiDirs []string
 
 func (dirs pkiDirs) readKeys(files keyFiles) (pem keyPEM, err error) {
-	if pem.ca, err = dirs.read(files.CA); err != nil {
+	pem.ca, err = dirs.read(files.CA)
+	if err != nil {
 		return pem, err
 	}
-	if pem.cert, err = dirs.read(files.Cert); err != nil {
+	pem.cert, err = dirs.read(files.Cert)
+	if err != nil {
 		return pem, err
 	}
 	pem.key, err = dirs.read(files.Key)
@@ -50,7 +52,8 @@ func (dirs pkiDirs) read(path string) (string, error) {
 		return "", fmt.Errorf("cannot find %s: %w; mount its directory at the same path, and pass it as --relay.pki-dir", path, err)
 	}
 	for _, dir := range dirs {
-		if dir, err = resolvePath(dir); err != nil {
+		dir, err = resolvePath(dir)
+		if err != nil {
 			continue // a preset may name directories that this host lacks
 		}
 		if name, err := filepath.Rel(dir, resolved); err == nil && filepath.IsLocal(name) {

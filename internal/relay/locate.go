@@ -58,7 +58,8 @@ func (l memberList) locate(m member, ownHosts []string) (p location, ok bool) {
 		if !netaddr.MayBeDialable(u.Hostname()) || (netaddr.IsLocalhost(u.Hostname()) && !netaddr.IsLocalhost(host)) || l.advertisers(u.Host) > 1 {
 			continue
 		}
-		if p.aliases = append(p.aliases, u.Host); p.guessed {
+		p.aliases = append(p.aliases, u.Host)
+		if p.guessed {
 			p.instance, p.guessed = u.Host, false
 		}
 	}

@@ -36,7 +36,8 @@ func (c *memberCache) refresh(ctx context.Context, s service, ownHosts []string,
 		var wg sync.WaitGroup
 		for i, u := range wave {
 			wg.Go(func() {
-				if lists[i], errs[i] = listMembers(ctx, byScheme[u.Scheme], u); errs[i] != nil {
+				lists[i], errs[i] = listMembers(ctx, byScheme[u.Scheme], u)
+				if errs[i] != nil {
 					errs[i] = fmt.Errorf("%s: %w", u.Host, errs[i])
 				}
 			})

@@ -15,6 +15,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -34,7 +35,7 @@ type hostDescription struct {
 	Upstreams map[string][]targets.Upstream `json:"upstreams"` // by job
 }
 
-func newNodeSource(name string, changed func()) *nodeSource {
+func newNodeSource(name string, changed reader.Signal) *nodeSource {
 	return &nodeSource{name: name, nodes: kube.NewCache[*corev1.Node](changed), pods: kube.NewCache[*corev1.Pod](changed)}
 }
 
@@ -69,10 +70,10 @@ func (n *nodeSource) read() (services []service, ownHosts []string, err error) {
 }
 
 func (n *nodeSource) update() error {
-	nodes, nodeHealth := n.nodes.Read()
-	pods, podHealth := n.pods.Read()
-	if !nodeHealth.Synced() || !podHealth.Synced() {
-		return notSynced(cmp.Or(nodeHealth.Err, podHealth.Err))
+	nodes, nodeFreshness := n.nodes.Read()
+	pods, podFreshness := n.pods.Read()
+	if !nodeFreshness.Synced() || !podFreshness.Synced() {
+		return notSynced(cmp.Or(nodeFreshness.Err, podFreshness.Err))
 	}
 	next := &hostDescription{Upstreams: map[string][]targets.Upstream{}}
 	restored := n.node == nil

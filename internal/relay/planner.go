@@ -56,7 +56,8 @@ func (p *planner) refreshLists(ctx context.Context, services []service, ownHosts
 		if len(s.memberURLs) == 0 || clusters[job] != nil {
 			continue
 		}
-		if clusters[job] = p.clusters[job]; clusters[job] == nil {
+		clusters[job] = p.clusters[job]
+		if clusters[job] == nil {
 			clusters[job] = &memberCache{}
 		}
 		c, clients := clusters[job], map[string]*client{}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 const (
@@ -55,7 +56,7 @@ type Relay struct {
 	api     *kube.Client // nil if nothing needs one
 	tokens  *tokens
 
-	changed    chan struct{}
+	changed    reader.Signal
 	configured atomic.Pointer[[]service]
 	table      atomic.Pointer[table]
 	inFlight   atomic.Int32
@@ -63,7 +64,7 @@ type Relay struct {
 
 // New reads and checks the relay's files. It needs no cluster and opens no port.
 func New(opts Options, logger *slog.Logger) (*Relay, error) {
-	r := &Relay{opts: opts, logger: logger, changed: make(chan struct{}, 1)}
+	r := &Relay{opts: opts, logger: logger, changed: reader.NewSignal()}
 	r.table.Store(&table{notReady: errStarting})
 	r.metrics = newMetricsHandler(r)
 	r.tokens = newTokens(func(ctx context.Context, token string) error { return reviewToken(ctx, r.api, token) }, time.Now, logger)
@@ -104,7 +105,8 @@ func (r *Relay) connect() (err error) {
 	if !needed {
 		return nil
 	}
-	if r.api, err = kube.NewClient(r.opts.Kube, r.logger); errors.Is(err, kube.ErrNoCluster) {
+	r.api, err = kube.NewClient(r.opts.Kube, r.logger)
+	if errors.Is(err, kube.ErrNoCluster) {
 		return fmt.Errorf("%w; to work with no API server, use --relay.auth=client-cert, no --relay.node, and no upstream with auth: token", err)
 	}
 	return err
@@ -115,7 +117,7 @@ func (r *Relay) run(ctx context.Context, listeners []net.Listener) error {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	defer cancel()
-	node := newNodeSource(r.opts.Node, r.wake)
+	node := newNodeSource(r.opts.Node, r.changed)
 	if r.opts.Node != "" {
 		wg.Go(func() { node.watch(ctx, r.api) })
 	}
@@ -131,21 +133,15 @@ func (r *Relay) configure(file configFile) error {
 	services, err := file.services(r.opts.PKIDirs)
 	if err == nil {
 		r.configured.Store(&services)
-		r.wake()
+		r.changed.Notify()
 	}
 	return err
 }
 
-func (r *Relay) wake() {
-	select {
-	case r.changed <- struct{}{}:
-	default:
-	}
-}
-
 // keepTable builds the table, and checks its upstreams, in each round and at each change.
 func (r *Relay) keepTable(ctx context.Context, node *nodeSource) {
-	file := stateFile{path: r.opts.StateFile, node: r.opts.Node, logger: r.logger}
+	file := newStateFile(r.opts.StateFile, r.opts.Node, r.logger)
+	go file.Run(ctx)
 	saved := file.load()
 	node.description = saved.Host
 	p := planner{dirs: r.opts.PKIDirs, token: ownTokenOf(r.api), logger: r.logger, clients: map[access]*client{}, clusters: saved.memberCaches()}

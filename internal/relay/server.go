@@ -28,7 +28,8 @@ const (
 func listen(ctx context.Context, flags *web.FlagConfig) (listeners []net.Listener, err error) {
 	if flags.WebSystemdSocket != nil && *flags.WebSystemdSocket {
 		listeners, err = activation.Listeners()
-		if listeners = slices.DeleteFunc(listeners, func(l net.Listener) bool { return l == nil }); err == nil && len(listeners) == 0 {
+		listeners = slices.DeleteFunc(listeners, func(l net.Listener) bool { return l == nil })
+		if err == nil && len(listeners) == 0 {
 			err = errors.New("systemd passed no socket; start the relay from a socket unit, or drop --web.systemd-socket")
 		}
 		return listeners, err

@@ -1,16 +1,12 @@
 package relay
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net/url"
-	"path/filepath"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/atomicfile"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/savedfile"
 )
 
 const stateVersion = 1
@@ -38,34 +34,34 @@ type savedMember struct {
 
 // stateFile is --relay.state-file. It is only a cache, so no fault of it stops the relay.
 type stateFile struct {
+	*savedfile.Whole
 	path, node string
 	logger     *slog.Logger
+}
 
-	written    []byte
-	failureLog failureLog
+func newStateFile(path, node string, logger *slog.Logger) *stateFile {
+	return &stateFile{savedfile.NewWhole("--relay.state-file", path, 0o600, logger), path, node, logger}
 }
 
 func (f *stateFile) load() state {
-	if f.path == "" {
+	content, err := f.Load()
+	if content == nil && err == nil {
 		return state{}
 	}
-	saved, err := f.read()
+	var saved state
 	if err == nil {
-		f.logger.Info("Starting from the state file", "file", f.path)
-		return saved
+		saved, err = f.parse(content)
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		f.logger.Warn("Ignoring the state file", "file", f.path, "err", err)
+		return state{}
 	}
-	return state{}
+	f.logger.Info("Starting from the state file", "file", f.path)
+	return saved
 }
 
-func (f *stateFile) read() (saved state, err error) {
-	content, err := readWithin(filepath.Dir(f.path), filepath.Base(f.path))
-	if err != nil {
-		return saved, err
-	}
-	if err := json.Unmarshal([]byte(content), &saved); err != nil {
+func (f *stateFile) parse(content []byte) (saved state, err error) {
+	if err := json.Unmarshal(content, &saved); err != nil {
 		return saved, err
 	}
 	if saved.Version != stateVersion || saved.Node != f.node {
@@ -88,11 +84,8 @@ func (s state) memberCaches() map[string]*memberCache {
 	return caches
 }
 
-// save writes only a change.
+// save does not wait for the disk.
 func (f *stateFile) save(host *hostDescription, lists map[string]memberList) {
-	if f.path == "" {
-		return
-	}
 	s := state{Version: stateVersion, Node: f.node, Host: host, Lists: map[string]savedList{}}
 	for job, list := range lists {
 		if list.asked == nil {
@@ -104,11 +97,6 @@ func (f *stateFile) save(host *hostDescription, lists map[string]memberList) {
 		}
 		s.Lists[job] = saved
 	}
-	content, err := json.Marshal(s)
-	if err == nil && !bytes.Equal(content, f.written) {
-		if err = atomicfile.Write(f.path, content, 0o600); err == nil {
-			f.written = content
-		}
-	}
-	f.failureLog.note(f.logger, err, "Cannot write --relay.state-file; give the relay a directory that it may write to", "Writing the state file again")
+	content, _ := json.Marshal(s) // strings and numbers always encode
+	f.Save(content)
 }

@@ -20,7 +20,7 @@ func TestAStateFileThatDoesNotFitIsIgnored(t *testing.T) {
 		strings.Replace(good, "cp1", "cp2", 1): false, strings.Replace(good, "1,", "2,", 1): false,
 	} {
 		var log logBuffer
-		file := stateFile{path: writeFile(t, content), node: "cp1", logger: slog.New(slog.NewTextHandler(&log, nil))}
+		file := newStateFile(writeFile(t, content), "cp1", slog.New(slog.NewTextHandler(&log, nil)))
 		if loaded := file.load().Host != nil; loaded != wantLoaded || strings.Contains(log.String(), "Ignoring") == wantLoaded {
 			t.Errorf("%s: loaded is %t, and the log says %s", content, loaded, &log)
 		}

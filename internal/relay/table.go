@@ -50,7 +50,8 @@ func plan(services []service, lists map[string]memberList, ownHosts []string) (e
 			if taken[long] {
 				continue
 			}
-			if e.name = long; e.local && !taken[e.job] {
+			e.name = long
+			if e.local && !taken[e.job] {
 				e.name = e.job
 			}
 			taken[long], taken[e.name] = true, true

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"strings"
@@ -36,9 +37,11 @@ func TestAGuessIsAnnouncedOnlyOnceItHasAnswered(t *testing.T) {
 	// A state file stands in for the Node, so that the guess can be a port of the lab's.
 	opts := Options{Node: "cp1", Auth: Auth{none: true}, Web: webFlags(""), StateFile: t.TempDir() + "/state.json"}
 	opts.Kube.Kubeconfig = l.TokenKubeconfig("https://"+l.FreeAddr(), writeFile(t, "token"))
-	(&stateFile{path: opts.StateFile, node: "cp1", logger: discard}).save(&hostDescription{Upstreams: map[string][]targets.Upstream{"kube-scheduler": {{
+	saved, err := json.Marshal(state{Version: stateVersion, Node: "cp1", Host: &hostDescription{Upstreams: map[string][]targets.Upstream{"kube-scheduler": {{
 		Component: "kube-scheduler", Job: "kube-scheduler", Instance: "192.0.2.1:10259", Source: "node", MetricsURL: "http://" + address + "/metrics", Guessed: true,
-	}}}}, nil)
+	}}}}})
+	lab.Must(t, err)
+	lab.Replace(t, opts.StateFile, string(saved))
 	r := startReady(t, opts)
 	r.awaitTable()
 	if strings.Contains(r.log.String(), "An upstream fails") {

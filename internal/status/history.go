@@ -83,9 +83,8 @@ func (h History) WriteText(w io.Writer) error {
 	return t.Flush()
 }
 
-// why is empty for a handover from an exporter that gives no causes.
 func (h Handover) why() string {
-	if h.Final || h.Cause == "" {
+	if h.Final {
 		return string(h.Cause)
 	}
 	return string(h.Cause) + " (provisional)"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,23 +11,19 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
-
-var trailingCommand = regexp.MustCompile(": (kubectl [^`]*)$")
 
 func (p *problems) ofElections(v view.View) {
 	for _, e := range v.Elections {
 		about, vacant := Subject{Component: e.Component}, e.Component+" has no leader. "+e.Why
 		switch lock := e.Lock; {
-		case e.Etcd || e.Wanted.Answer == wanted.No:
-		case lock != nil && lock.Kind == election.KindLeaderForLife && e.Why != "" && e.State != election.Unknown:
-			cause, fix, _ := strings.Cut(e.Why, ". ")
-			p.add(Warning, about, "The lock of "+e.Component+" is stuck. "+cause+".", trailingCommand.ReplaceAllString(fix, " `$1`."))
+		case e.Etcd || e.Wanted.Answer == view.No:
+		case e.Stuck.Cause != "" && e.State != election.Unknown:
+			p.add(Warning, about, "The lock of "+e.Component+" is stuck. "+e.Stuck.Cause, e.Stuck.Fix)
 		case e.State != election.Vacant:
 		case component.IsCore(e.Component):
 			p.add(Critical, about, vacant, "Check that an instance runs, and read its log for errors in reaching the API server."+leftoverAdvice(v, e))
-		case e.Expected || e.Wanted.Answer == wanted.Yes:
+		case e.Expected || e.Wanted.Answer == view.Yes:
 			p.add(Warning, about, strings.TrimSpace(vacant+" "+e.Wanted.Reason), checkPods(e.Holder))
 		case lock != nil && !lock.Renewed.IsZero() && v.Now.Sub(lock.Renewed) > election.AbandonedAfter:
 			p.add(Info, about, e.Component+" was last renewed over a day ago.", "If its controller was uninstalled, delete the lock, or add it to elections.exclude.")
@@ -68,8 +63,8 @@ func (p *problems) ofUnelected(v view.View) {
 			p.add(Info, about, on+", so it has no leader to report.", "That is right for a single instance. Before adding another, set --leader-elect=true.")
 		}
 	}
-	_, outage := APIFailure(v)
-	if len(hosts) == 0 && v.Discovery.Synced && !outage && !slices.ContainsFunc(v.Elections, func(e view.Election) bool { return component.IsCore(e.Component) }) {
+	hasCoreLock := slices.ContainsFunc(v.Elections, func(e view.Election) bool { return component.IsCore(e.Component) })
+	if len(hosts) == 0 && !hasCoreLock && v.Discovery.Synced && !v.Sources.APIFails() {
 		p.add(Warning, Subject{}, "No lock of the scheduler or the controller-manager was found: they hold no election, or use a lock of another name.",
 			"If a lock has another name, map it under elections.names in the config file, as in {kube-system/my-lock: kube-scheduler}.")
 	}

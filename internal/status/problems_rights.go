@@ -21,7 +21,7 @@ func (p *problems) ofRights(v view.View) {
 	var refusals []error
 	severity := Warning
 	for _, s := range v.Sources {
-		if errs := keep(s.Errs, refused); len(errs) > 0 {
+		if errs := keep(s.Errs, kube.IsRefusal); len(errs) > 0 {
 			names, refusals = append(names, s.Name), append(refusals, errs...)
 			if severityOf(s) == Critical {
 				severity = Critical

@@ -12,9 +12,6 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-// vitalSources are those without which the control plane cannot be judged.
-var vitalSources = []string{election.LeasesSource, "pods", "nodes"}
-
 // localFixes are for the sources that do not depend on the API server.
 var localFixes = map[string]string{
 	"sd-file":        "Make the folder of --sd.file writable, and free some space in it.",
@@ -23,36 +20,21 @@ var localFixes = map[string]string{
 }
 
 func severityOf(s view.Source) Severity {
-	if slices.Contains(vitalSources, s.Name) {
+	if s.Vital() {
 		return Critical
 	}
 	return Warning
 }
 
-func refused(err error) bool {
-	_, is := kube.MissingRule(err)
-	return is
-}
-
-// APIFailure returns the watch of Leases if it is down for any reason but a missing right.
-func APIFailure(v view.View) (view.Source, bool) {
-	for _, s := range v.Sources {
-		if s.Name == election.LeasesSource && !s.Up && !slices.ContainsFunc(s.Errs, refused) {
-			return s, true
-		}
-	}
-	return view.Source{}, false
-}
-
 func (p *problems) ofSources(v view.View) {
 	polls := func(s view.Source) bool { return errors.Is(errors.Join(s.Errs...), kube.ErrPolling) }
 	if i := slices.IndexFunc(v.Sources, polls); i >= 0 {
-		cause, fix, _ := strings.Cut(kube.ErrPolling.Error(), "; ")
-		p.add(Warning, Subject{Source: v.Sources[i].Name}, "The "+cause+".", "To spare the API server that load, "+fix+".")
+		p.add(Warning, Subject{Source: v.Sources[i].Name}, "The watches fail at once, so the objects are listed again and again.",
+			"To spare the API server that load, check any proxy before the API server.")
 	}
-	_, outage := APIFailure(v) // then every watch fails for the one reason
+	outage := v.Sources.APIFails() // then every watch fails for the one reason
 	for _, s := range v.Sources {
-		if s.Up || slices.ContainsFunc(s.Errs, refused) || s.Name == "relays" { // each relay is a target with a problem of its own
+		if s.Up() || slices.ContainsFunc(s.Errs, kube.IsRefusal) || s.Name == "relays" { // each relay is a target with a problem of its own
 			continue
 		}
 		about, why := Subject{Source: s.Name}, "it has not answered"

@@ -8,34 +8,35 @@ import (
 	"github.com/prometheus/common/version"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 // Report is the JSON of /api/v1/status. Its keys are a promise.
 type Report struct {
-	Health health.Health `json:"health"`
+	Health view.Health `json:"health"`
 	// Summary is the counts that go with Health, so that no fault hides under that one word.
-	Summary []string  `json:"summary"`
-	Time    time.Time `json:"time"`
-	Version string    `json:"version"`
-	Cluster string    `json:"cluster"` // the API server's URL
+	Summary  []string  `json:"summary"`
+	Time     time.Time `json:"time"`
+	Version  string    `json:"version"`
+	Protocol int       `json:"protocol"`
+	Cluster  string    `json:"cluster"` // the API server's URL
+	// Blind names a source that the verdicts rest on, and that is not current.
+	Blind string `json:"blind,omitempty"`
 	// ReadFrom is set by the commands.
-	ReadFrom     *Origin       `json:"read_from,omitempty"`
-	Distribution string        `json:"distribution"`
-	Managed      bool          `json:"managed"`
-	Probing      bool          `json:"probing"`
-	Problems     []Problem     `json:"problems"`
-	Elections    []Election    `json:"elections"`
-	Unelected    []Unelected   `json:"unelected"`
-	Etcd         []EtcdCluster `json:"etcd"`
-	Targets      []Target      `json:"targets"`
-	Sources      []Source      `json:"sources"`
-	ScrapeConfig string        `json:"scrape_config"`
+	ReadFrom     *Origin        `json:"read_from,omitempty"`
+	Distribution string         `json:"distribution"`
+	Managed      bool           `json:"managed"`
+	Probing      bool           `json:"probing"`
+	Problems     []Problem      `json:"problems"`
+	Elections    []Election     `json:"elections"`
+	Unelected    []Unelected    `json:"unelected"`
+	Etcd         []etcd.Cluster `json:"etcd"`
+	Targets      []Target       `json:"targets"`
+	Sources      []Source       `json:"sources"`
+	ScrapeConfig string         `json:"scrape_config"`
 }
 
 // Origin is where a command got its facts.
@@ -55,36 +56,27 @@ const (
 
 // Election is who leads one component.
 type Election struct {
-	Component            string      `json:"component"`
-	State                string      `json:"state"`
-	Reason               string      `json:"reason,omitempty"`
-	Holder               string      `json:"holder"`
-	Identity             string      `json:"identity"`
-	HolderInstance       string      `json:"holder_instance,omitempty"`
-	HolderNode           string      `json:"holder_node,omitempty"`
-	HolderPod            string      `json:"holder_pod,omitempty"`
-	HolderNamespace      string      `json:"holder_namespace,omitempty"`
-	LockKind             string      `json:"lock_kind,omitempty"`
-	LockNamespace        string      `json:"lock_namespace,omitempty"`
-	LockName             string      `json:"lock_name,omitempty"`
-	Acquired             time.Time   `json:"acquired,omitzero"`
-	Renewed              time.Time   `json:"renewed,omitzero"`
-	LeaseDurationSeconds float64     `json:"lease_duration_seconds,omitempty"`
-	Transitions          *int64      `json:"transitions,omitempty"`
-	Expected             bool        `json:"expected"`
-	Wanted               *bool       `json:"wanted,omitempty"`
-	WantedReason         string      `json:"wanted_reason,omitempty"`
-	Candidates           []Candidate `json:"candidates"`
-	Handovers            []Handover  `json:"handovers"`
-}
-
-// Candidate is a pod that could lead.
-type Candidate struct {
-	Namespace string `json:"namespace"`
-	Pod       string `json:"pod"`
-	Node      string `json:"node"`
-	Ready     *bool  `json:"ready,omitempty"`
-	Leader    bool   `json:"leader"`
+	Component            string           `json:"component"`
+	State                string           `json:"state"`
+	Reason               string           `json:"reason,omitempty"`
+	Holder               string           `json:"holder"`
+	Identity             string           `json:"identity"`
+	HolderInstance       string           `json:"holder_instance,omitempty"`
+	HolderNode           string           `json:"holder_node,omitempty"`
+	HolderPod            string           `json:"holder_pod,omitempty"`
+	HolderNamespace      string           `json:"holder_namespace,omitempty"`
+	LockKind             string           `json:"lock_kind,omitempty"`
+	LockNamespace        string           `json:"lock_namespace,omitempty"`
+	LockName             string           `json:"lock_name,omitempty"`
+	Acquired             time.Time        `json:"acquired,omitzero"`
+	Renewed              time.Time        `json:"renewed,omitzero"`
+	LeaseDurationSeconds float64          `json:"lease_duration_seconds,omitempty"`
+	Transitions          *int64           `json:"transitions,omitempty"`
+	Expected             bool             `json:"expected"`
+	Wanted               *bool            `json:"wanted,omitempty"`
+	WantedReason         string           `json:"wanted_reason,omitempty"`
+	Candidates           []view.Candidate `json:"candidates"`
+	Handovers            []Handover       `json:"handovers"`
 }
 
 // Handover is the start of a new term.
@@ -97,46 +89,23 @@ type Unelected struct {
 	Instance  string `json:"instance"`
 }
 
-// EtcdCluster is the leader and the quorum of one etcd cluster.
-type EtcdCluster struct {
-	Component         string   `json:"component"`
-	Job               string   `json:"job"`
-	Leader            string   `json:"leader,omitempty"`
-	Voters            int      `json:"voters"`
-	Quorum            int      `json:"quorum"`
-	VotersConfirmed   bool     `json:"voters_confirmed"`
-	FailuresTolerated *int     `json:"failures_tolerated,omitempty"`
-	Members           []Member `json:"members"`
-}
-
-// Member is one member of an etcd cluster.
-type Member struct {
-	Instance  string    `json:"instance"`
-	Node      string    `json:"node"`
-	Role      etcd.Role `json:"role"`
-	Votes     bool      `json:"votes"`
-	Answered  bool      `json:"answered"`
-	Connected bool      `json:"connected"`
-	Unlisted  bool      `json:"unlisted"`
-	Lag       *uint64   `json:"lag,omitempty"`
-}
-
 // Target is an entry of /sd, of any component.
 type Target struct {
-	Component   string       `json:"component"`
-	Job         string       `json:"job"`
-	Instance    string       `json:"instance"`
-	URL         string       `json:"url"`
-	Node        string       `json:"node"`
-	Pod         string       `json:"pod"`
-	Route       string       `json:"route"`
-	Auth        string       `json:"auth"`
-	Problem     string       `json:"problem"`
-	Source      string       `json:"source"`
-	Evidence    string       `json:"evidence"`
-	State       health.State `json:"state"`
-	StateReason string       `json:"state_reason"`
-	Answered    bool         `json:"answered"`
+	Component   string      `json:"component"`
+	Job         string      `json:"job"`
+	Instance    string      `json:"instance"`
+	URL         string      `json:"url"`
+	Node        string      `json:"node"`
+	Pod         string      `json:"pod"`
+	Route       string      `json:"route"`
+	Auth        string      `json:"auth"`
+	Problem     string      `json:"problem"`
+	Source      string      `json:"source"`
+	Evidence    string      `json:"evidence"`
+	State       view.State  `json:"state"`
+	StateCode   view.Reason `json:"state_code"`
+	StateReason string      `json:"state_reason"`
+	Answered    bool        `json:"answered"`
 }
 
 // Source is the health of a watch or other source.
@@ -150,13 +119,13 @@ type Source struct {
 // NewReport explains a view. The scrape config tells Prometheus to find the exporter at the given place.
 func NewReport(v view.View, exporter Location) Report {
 	r := Report{
-		Health: health.Of(v), Time: v.Now.UTC(), Version: version.Version, Cluster: v.Cluster,
+		Health: v.Health, Time: v.Now.UTC(), Version: version.Version, Protocol: protocol.Version, Cluster: v.Cluster, Blind: v.Sources.Blind(),
 		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed, Probing: v.Probing,
 		Problems:     problemsOf(v),
 		Elections:    convert(v.Elections, electionOf),
 		Unelected:    convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),
-		Etcd:         convert(v.Etcd, etcdClusterOf),
-		Targets:      convert(v.Discovery.Targets, func(t targets.Target) Target { return targetOf(t, health.OfTarget(v, t)) }),
+		Etcd:         append([]etcd.Cluster{}, v.Etcd...),
+		Targets:      convert(v.Instances, targetOf),
 		Sources:      convert(v.Sources, sourceOf),
 		ScrapeConfig: ScrapeConfig(v.Discovery, exporter),
 	}
@@ -178,10 +147,10 @@ func electionOf(e view.Election) Election {
 		Component: e.Component, State: string(e.State), Reason: e.Why,
 		Holder: e.Holder.Name, HolderInstance: e.Holder.Instance, HolderNode: e.Holder.Node, HolderPod: e.Holder.Pod, HolderNamespace: e.Holder.Namespace,
 		Expected: e.Expected, WantedReason: e.Wanted.Reason,
-		Candidates: convert(e.Candidates, candidateOf), Handovers: convert(e.History, handoverOf),
+		Candidates: append([]view.Candidate{}, e.Candidates...), Handovers: convert(e.History, handoverOf),
 	}
-	if e.Wanted.Answer != wanted.Unknown {
-		out.Wanted = new(e.Wanted.Answer == wanted.Yes)
+	if e.Wanted.Answer != view.Unknown {
+		out.Wanted = new(e.Wanted.Answer == view.Yes)
 	}
 	if lock := e.Lock; lock != nil {
 		out.Holder, out.Identity = cmp.Or(lock.Holder, out.Holder), lock.Identity
@@ -196,34 +165,16 @@ func electionOf(e view.Election) Election {
 
 func handoverOf(h history.Handover) Handover { return Handover(h) }
 
-func candidateOf(c view.Candidate) Candidate {
-	out := Candidate{Namespace: c.Namespace, Pod: c.Pod, Node: c.Node, Leader: c.Leader}
-	if c.Ready != kube.Unreported {
-		out.Ready = new(c.Ready == kube.Ready)
-	}
-	return out
-}
-
-func etcdClusterOf(c etcd.Cluster) EtcdCluster {
-	return EtcdCluster{
-		Component: c.Component, Job: c.Job, Leader: c.Leader, Voters: c.Voters, Quorum: c.Quorum(),
-		VotersConfirmed: c.VotersConfirmed, FailuresTolerated: c.FailuresTolerated,
-		Members: convert(c.Members, func(m etcd.Member) Member {
-			return Member{m.Instance, m.Node, m.Role, m.Votes, m.Answered, m.Connected, m.Unlisted, m.Lag}
-		}),
-	}
-}
-
-func targetOf(t targets.Target, check health.Check) Target {
+func targetOf(t view.Instance) Target {
 	return Target{
 		Component: t.Component, Job: t.Job, Instance: t.Instance, URL: t.URL(), Node: t.Node, Pod: t.Pod,
 		Route: t.Route, Auth: t.Auth, Problem: t.Problem, Source: t.Source, Evidence: t.Evidence,
-		State: check.State, StateReason: check.Reason, Answered: t.Answers,
+		State: t.State, StateCode: t.Reason, StateReason: t.Why, Answered: t.Answers,
 	}
 }
 
 func sourceOf(s view.Source) Source {
-	source := Source{Name: s.Name, Up: s.Up, LastSuccess: s.LastSuccess.UTC()}
+	source := Source{Name: s.Name, Up: s.Up(), LastSuccess: s.LastSuccess.UTC()}
 	if len(s.Errs) > 0 {
 		source.Error = PlainError(s.Errs[0])
 	}
@@ -232,7 +183,8 @@ func sourceOf(s view.Source) Source {
 
 // encodable drops a time that JSON cannot hold, so that one record cannot break the whole report.
 func encodable(t time.Time) time.Time {
-	if t = t.UTC(); t.Year() < 1 || t.Year() > 9999 {
+	t = t.UTC()
+	if t.Year() < 1 || t.Year() > 9999 {
 		return time.Time{}
 	}
 	return t

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 // Select keeps what concerns a Node and a component, either of which may be empty. The verdict stays that of the whole cluster.
@@ -19,11 +20,11 @@ func (r Report) Select(node, name string) Report {
 	of := func(actual, job string) bool { return name == "" || cmp.Or(jobs[job], actual) == name }
 
 	r.Elections = keep(r.Elections, func(e Election) bool {
-		return of(e.Component, "") && (on(e.HolderNode) || slices.ContainsFunc(e.Candidates, func(c Candidate) bool { return on(c.Node) }))
+		return of(e.Component, "") && (on(e.HolderNode) || slices.ContainsFunc(e.Candidates, func(c view.Candidate) bool { return on(c.Node) }))
 	})
 	r.Unelected = keep(r.Unelected, func(u Unelected) bool { return of(u.Component, "") && on(u.Holder) })
-	r.Etcd = keep(r.Etcd, func(c EtcdCluster) bool {
-		return of(c.Component, "") && (node == "" || slices.ContainsFunc(c.Members, func(m Member) bool { return on(m.Node) }))
+	r.Etcd = keep(r.Etcd, func(c etcd.Cluster) bool {
+		return of(c.Component, "") && (node == "" || slices.ContainsFunc(c.Members, func(m etcd.Member) bool { return on(m.Node) }))
 	})
 	r.Targets = keep(r.Targets, func(t Target) bool { return of(t.Component, t.Job) && on(t.Node) })
 	r.Problems = keep(r.Problems, func(p Problem) bool {
@@ -42,15 +43,14 @@ func (r Report) Select(node, name string) Report {
 // Has reports whether the report says anything about a component.
 func (r Report) Has(name string) bool {
 	_, elected := r.Election(name)
-	return elected || slices.ContainsFunc(r.Etcd, func(c EtcdCluster) bool { return c.Component == name }) ||
+	return elected || slices.ContainsFunc(r.Etcd, func(c etcd.Cluster) bool { return c.Component == name }) ||
 		slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == name })
 }
 
 // Lacks reports whether a component is known not to exist, and is not merely out of sight.
 func (r Report) Lacks(name string) bool {
-	_, blind := r.Blind()
 	hidden := strings.Contains(name, "/") && slices.ContainsFunc(r.Sources, func(s Source) bool { return s.Name == election.OtherLeasesSource && !s.Up })
-	return !r.Has(name) && !blind && !hidden && r.Distribution != ""
+	return !r.Has(name) && r.Blind == "" && !hidden && r.Distribution != ""
 }
 
 // Election returns who leads a component.
@@ -59,28 +59,4 @@ func (r Report) Election(name string) (Election, bool) {
 		return r.Elections[i], true
 	}
 	return Election{}, false
-}
-
-// Blind returns a source without which the control plane cannot be judged, if one cannot be read.
-func (r Report) Blind() (source string, blind bool) {
-	for _, name := range vitalSources {
-		if !slices.ContainsFunc(r.Sources, func(s Source) bool { return s.Name == name && s.Up }) {
-			return name, true
-		}
-	}
-	return "", false
-}
-
-// WithLists fills in what an older exporter leaves out, so that no list is null and nothing passes for checked.
-func (r Report) WithLists() Report {
-	r.Summary, r.Etcd = append([]string{}, r.Summary...), append([]EtcdCluster{}, r.Etcd...)
-	r.Elections = convert(r.Elections, func(e Election) Election {
-		e.Candidates = append([]Candidate{}, e.Candidates...)
-		return e
-	})
-	r.Targets = convert(r.Targets, func(t Target) Target {
-		t.State = cmp.Or(t.State, health.Unchecked)
-		return t
-	})
-	return r
 }

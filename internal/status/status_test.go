@@ -17,9 +17,9 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 var now = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
@@ -28,7 +28,7 @@ func led(name, holder, node string) view.Election {
 	lock := &election.Lock{Kind: election.KindLease, Key: kube.Key{Namespace: "kube-system", Name: name}, Record: election.Record{Holder: holder, Acquired: now.Add(-time.Hour)}}
 	return view.Election{
 		Election: election.Election{Component: name, State: election.Live, Lock: lock},
-		Holder:   view.Holder{Name: holder, Node: node}, Wanted: wanted.Decision{Answer: wanted.Yes},
+		Holder:   view.Holder{Name: holder, Node: node}, Wanted: view.Wanted{Answer: view.Yes},
 	}
 }
 
@@ -37,8 +37,8 @@ func threeNodes() view.View {
 	v := view.View{
 		Now: now, Elections: []view.Election{led("kube-scheduler", "cp1", "cp1"), led("kube-controller-manager", "cp2", "cp2")},
 		Discovery: &targets.Snapshot{Synced: true, Distribution: "kubeadm"},
-		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Voters: 3, FailuresTolerated: new(1)}},
-		Sources:   []view.Source{{Name: "leases", Up: true}},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Voters: 3, Quorum: 2, FailuresTolerated: new(1)}},
+		Sources:   view.Sources{{Name: "leases"}, {Name: "nodes"}, {Name: "pods"}},
 	}
 	for i := range 40 {
 		v.Elections = append(v.Elections, led(fmt.Sprint("shop/lock-", i), "pod", "worker"))
@@ -56,7 +56,7 @@ func threeNodes() view.View {
 	return v
 }
 
-func reportOf(v view.View) Report { return NewReport(v, ServiceIn("a")) }
+func reportOf(v view.View) Report { return NewReport(view.Judge(v), ServiceIn("a")) }
 
 func textOf(t *testing.T, r Report, detail Detail) string {
 	t.Helper()
@@ -88,8 +88,8 @@ func TestFortyOperatorsFitOneScreen(t *testing.T) {
 }
 
 func TestProblems(t *testing.T) {
-	vacate := func(e *view.Election, answer wanted.Answer, reason string) {
-		e.State, e.Wanted, e.Lock.Renewed = election.Vacant, wanted.Decision{Answer: answer, Reason: reason}, now.AddDate(0, 0, -2)
+	vacate := func(e *view.Election, answer view.Answer, reason string) {
+		e.State, e.Wanted, e.Lock.Renewed = election.Vacant, view.Wanted{Answer: answer, Reason: reason}, now.AddDate(0, 0, -2)
 	}
 	lose := func(v *view.View, members ...int) {
 		for _, i := range members {
@@ -99,7 +99,7 @@ func TestProblems(t *testing.T) {
 	}
 	apiFails := func(err error) func(*view.View) {
 		return func(v *view.View) {
-			v.Discovery.Targets, v.Sources = nil, []view.Source{{Name: "leases", Errs: []error{fmt.Errorf("listing: %w", err)}}}
+			v.Discovery.Targets, v.Sources = nil, []view.Source{{Name: "leases", State: view.Stale, Errs: []error{fmt.Errorf("listing: %w", err)}}}
 		}
 	}
 	for name, c := range map[string]struct {
@@ -116,24 +116,33 @@ func TestProblems(t *testing.T) {
 			t := &v.Discovery.Targets[1]
 			t.NodeStatus, t.Problem, t.Fix = kube.NodeStatus{Silent: true}, "unreachable", "firewall"
 		}, []string{"kube-scheduler on cp2 is failing: its Node is down", "`kubectl describe node cp2`", "!firewall"}},
-		"an unwanted lock": {func(v *view.View) { vacate(&v.Elections[2], wanted.No, "Scaled to zero.") }, []string{"!shop/lock-0", "!WARNING", "!no leader"}},
+		"a crash loop is no firewall": {func(v *view.View) {
+			t := &v.Discovery.Targets[0]
+			crashed := kube.Container{Name: "main", Waiting: "CrashLoopBackOff", Exits: []kube.Exit{{Code: 137, Reason: "OOMKilled"}}}
+			t.PodStatus = kube.PodStatus{State: kube.NotReady, Containers: []kube.Container{crashed}}
+			t.Namespace, t.Pod, t.Problem, t.Fix = "kube-system", "kube-scheduler-cp1", "unreachable", "firewall"
+		}, []string{"CrashLoopBackOff after OOMKilled, exit code 137", "`kubectl -n kube-system logs kube-scheduler-cp1 -c main --previous`", "!firewall"}},
+		"an older relay": {func(v *view.View) {
+			v.Discovery.Targets = append(v.Discovery.Targets, targets.Target{Component: "relay", RelayOutdated: protocol.Check("the relay at a:1", 0)})
+		}, []string{"WARNING", "the relay at a:1 is of an older release", "upgrade it"}},
+		"an unwanted lock": {func(v *view.View) { vacate(&v.Elections[2], view.No, "Scaled to zero.") }, []string{"!shop/lock-0", "!WARNING", "!no leader"}},
 		"an unwanted lock among few": {func(v *view.View) {
-			vacate(&v.Elections[2], wanted.No, "Scaled to zero.")
+			vacate(&v.Elections[2], view.No, "Scaled to zero.")
 			v.Elections = v.Elections[:3]
 		}, []string{"not wanted", "Scaled to zero.", "!WARNING"}},
 		"an expected lock, dead for days": {func(v *view.View) {
-			vacate(&v.Elections[2], wanted.Yes, "It is expected.")
+			vacate(&v.Elections[2], view.Yes, "It is expected.")
 			v.Elections[2].Expected = true
 		}, []string{"1 component has no leader", "WARNING", "It is expected.", "!delete"}},
 		"refused operator rights": {func(v *view.View) { v.OperatorsRefused = errors.New("forbidden") }, []string{"healthy", "!WARNING", "!CRITICAL"}},
-		"no scheduler":            {func(v *view.View) { vacate(&v.Elections[0], wanted.Yes, "") }, []string{"CRITICAL", "kube-scheduler has no leader", "!leftover"}},
+		"no scheduler":            {func(v *view.View) { vacate(&v.Elections[0], view.Yes, "") }, []string{"CRITICAL", "kube-scheduler has no leader", "!leftover"}},
 		"k0s' leftover": {func(v *view.View) {
-			vacate(&v.Elections[0], wanted.Yes, "")
+			vacate(&v.Elections[0], view.Yes, "")
 			v.Discovery.Distribution = "k0s"
 		}, []string{"single k0s controller", "`kubectl -n kube-system delete lease kube-scheduler`"}},
 		"stuck for life": {func(v *view.View) {
 			e := &v.Elections[2]
-			e.State, e.Why, e.Lock.Kind = election.Vacant, "Its pod is gone. Run: kubectl delete this", election.KindLeaderForLife
+			e.State, e.Stuck = election.Vacant, election.Stuck{Cause: "Its pod is gone.", Fix: "Run `kubectl delete this`."}
 		}, []string{"shop/lock-0 is stuck. Its pod is gone.\n  Fix: Run `kubectl delete this`."}},
 		"no lock":          {func(v *view.View) { v.Elections = nil }, []string{"unknown", "elections.names"}},
 		"a rejected token": {apiFails(apierrors.NewUnauthorized("Unauthorized")), []string{"rejected this program's token", "!Check the API servers"}},

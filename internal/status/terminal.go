@@ -12,7 +12,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 // fewOperators is how many operators' locks are listed although nothing is wrong with them.
@@ -142,7 +142,7 @@ func (r Report) onlyNoted(e Election) bool {
 }
 
 func (r Report) describe(h Handover) string {
-	return strings.TrimSuffix(fmt.Sprintf("%s %s, %s, %s", h.Change(), r.ago(h.Time), h.Gap(), h.why()), ", ")
+	return fmt.Sprintf("%s %s, %s, %s", h.Change(), r.ago(h.Time), h.Gap(), h.why())
 }
 
 func (r Report) writeHandovers(t Terminal, detail Detail) {
@@ -159,7 +159,7 @@ func (r Report) writeHandovers(t Terminal, detail Detail) {
 
 func (r Report) writeTargets(t Terminal, detail Detail) (hidden []string) {
 	shown := keep(r.Targets, func(target Target) bool {
-		return detail > Brief || target.State == health.Failing || slices.Contains(component.Default, target.Component)
+		return detail > Brief || target.State == view.Failing || slices.Contains(component.Default, target.Component)
 	})
 	row := func(write func(...string), cells ...string) {
 		if detail < Verbose {
@@ -179,7 +179,7 @@ func (r Report) writeTargets(t Terminal, detail Detail) (hidden []string) {
 // stateOf adds an etcd member's role and lag to its state.
 func (r Report) stateOf(t Target) string {
 	state := string(t.State)
-	if t.State != health.OK && t.State != health.Failing {
+	if t.State == view.Unchecked {
 		state = "not checked"
 	}
 	for _, c := range r.Etcd {

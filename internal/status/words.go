@@ -13,7 +13,8 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 // summary counts what is wrong or unchecked, and gives each etcd cluster's margin.
@@ -28,14 +29,14 @@ func (r Report) summary() []string {
 	if n := len(keep(r.Elections, Election.LacksLeader)); n > 0 {
 		lines = append(lines, Plural(n, "component has", "components have")+" no leader.")
 	}
-	count("failed a check", func(t Target) bool { return t.State == health.Failing })
-	count("could not be checked", func(t Target) bool { return t.State == health.Unchecked })
+	count("failed a check", func(t Target) bool { return t.State == view.Failing })
+	count("could not be checked", func(t Target) bool { return t.State == view.Unchecked })
 	count("cannot be scraped", func(t Target) bool { return t.Problem != "" })
 	if !r.Probing && slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == component.Relay }) {
 		lines = append(lines, "The relays were not asked which targets they serve, because probes are off.")
 	}
 	for _, c := range r.Etcd {
-		lines = append(lines, c.Margin())
+		lines = append(lines, Margin(c))
 	}
 	return lines
 }
@@ -67,8 +68,8 @@ func (e Election) LacksLeader() bool {
 	return e.State == string(election.Vacant) && e.Wanted != nil && *e.Wanted
 }
 
-// Margin is a sentence on how many more members the cluster can lose.
-func (c EtcdCluster) Margin() string {
+// Margin is a sentence on how many more members a cluster can lose.
+func Margin(c etcd.Cluster) string {
 	if c.FailuresTolerated == nil {
 		return c.Component + "'s quorum could not be checked."
 	}
@@ -83,9 +84,6 @@ func (c EtcdCluster) Margin() string {
 		return fmt.Sprintf("%s can lose %s (%s).", c.Component, Plural(spare, "member", "members"), healthy)
 	}
 }
-
-// Name is the member's Node, else its address.
-func (m Member) Name() string { return cmp.Or(m.Node, m.Instance) }
 
 // Host is the host of an instance's address.
 func Host(instance string) string {

@@ -7,20 +7,16 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/distribution"
 )
 
 const plainPortWarning = " That port has no authentication or encryption, so let only Prometheus and the exporter reach it."
 
 // advise says why a target is hard to scrape and what to change, or nothing.
-func (r *Router) advise(m *Member, t Target, c candidate) (cause, fix string) {
+func (r *router) advise(m *member, t Target, c candidate) (cause, fix string) {
 	who := t.Job + " on " + cmp.Or(t.Node, m.Instance.Host)
 	switch {
 	case t.Problem == component.ProblemMissing:
-		if fault, fix := knownFault(t); fault != "" {
-			return who + " is missing, and " + fault + ".", fix
-		}
 		return who + " is missing: the Node lacks " + t.Evidence + ".",
 			"On that Node, restore its static pod's manifest and read the kubelet's log. If it was removed on purpose, " +
 				"name it under exclude_targets: in the config file, or remove the Node's role label."
@@ -41,11 +37,8 @@ func (r *Router) advise(m *Member, t Target, c candidate) (cause, fix string) {
 	}
 }
 
-// adviseUnreachable names what the cluster knows before it guesses at the network.
-func (r *Router) adviseUnreachable(who string, m *Member, t Target, c candidate) (cause, fix string) {
-	if fault, fix := knownFault(t); fault != "" {
-		return fmt.Sprintf("%s does not answer: %s.", who, fault), fix
-	}
+// adviseUnreachable knows only the route. The status shows it unless a dead Node or pod explains the silence.
+func (r *router) adviseUnreachable(who string, m *member, t Target, c candidate) (cause, fix string) {
 	cause = fmt.Sprintf("%s does not answer at %s: %v.", who, t.Address, c.err)
 	const network = "Check that it runs, and that no firewall or NetworkPolicy closes that port to the exporter and Prometheus."
 	switch {
@@ -66,46 +59,8 @@ func (r *Router) adviseUnreachable(who string, m *Member, t Target, c candidate)
 	}
 }
 
-// knownFault returns what the status of a target's Node or pod says is wrong, or nothing.
-func knownFault(t Target) (fault, fix string) {
-	if t.NodeStatus.State == kube.NotReady {
-		fault = "its Node is not ready"
-		if t.NodeStatus.Silent {
-			fault = "its Node is down or cut off"
-		}
-		return fault, "Check that machine and its kubelet. Start with `kubectl describe node " + t.Node + "`."
-	}
-	for _, c := range t.PodStatus.Containers {
-		if fault := containerFault(c); fault != "" {
-			return "its container " + c.Name + " " + fault,
-				fmt.Sprintf("Read its last log with `kubectl -n %s logs %s -c %s --previous`.", t.Namespace, t.Pod, c.Name)
-		}
-	}
-	if t.PodStatus.State == kube.NotReady {
-		return "its pod is not ready", fmt.Sprintf("Find out why with `kubectl -n %s describe pod %s`.", t.Namespace, t.Pod)
-	}
-	return "", ""
-}
-
-// containerFault is empty for a container that runs, whatever ended its earlier runs.
-func containerFault(c kube.Container) string {
-	if !c.RunningSince.IsZero() {
-		return ""
-	}
-	var facts []string
-	if c.Waiting != "" {
-		facts = append(facts, "is in "+c.Waiting)
-	}
-	if len(c.Exits) > 0 {
-		if exit := c.Exits[len(c.Exits)-1]; exit.Code != 0 || !c.Init {
-			facts = append(facts, fmt.Sprintf("last ended with %s (exit code %d)", cmp.Or(exit.Reason, "no reason"), exit.Code))
-		}
-	}
-	return strings.Join(facts, " and ")
-}
-
 // relayOrExpose returns the two fixes for a member that listens only on loopback.
-func (r *Router) relayOrExpose(m *Member) string {
+func (r *router) relayOrExpose(m *member) string {
 	setting := r.exposeSetting(m)
 	switch {
 	case m.Replica && !m.Node.Owns(m.Instance.Host):
@@ -122,7 +77,7 @@ func (r *Router) relayOrExpose(m *Member) string {
 }
 
 // exposeSetting returns the end of a sentence: the setting that opens a member's listener on this distribution.
-func (r *Router) exposeSetting(m *Member) string {
+func (r *router) exposeSetting(m *member) string {
 	instance := distribution.Instance{Component: m.Component, Job: m.Job, IsPod: m.Source == SourcePod, HasJob: r.HasJob}
 	if m.Node != nil {
 		instance.Versions = m.Node.Versions

@@ -28,20 +28,11 @@ func TestAdvice(t *testing.T) {
 		arrange   func(*fixture)
 		want, not string // patterns for the first target's cause and fix
 	}{
-		"a crash loop": {func(f *fixture) {
-			deadScheduler(f).Status.ContainerStatuses = []corev1.ContainerStatus{{
-				Name: "main", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}, LastTerminationState: oom,
-			}}
-		}, "CrashLoopBackOff.*OOMKilled.*137.*`kubectl -n kube-system logs kube-scheduler-cp1 -c main --previous`", "firewall"},
 		"an old crash": {func(f *fixture) {
 			deadScheduler(f).Status.ContainerStatuses = []corev1.ContainerStatus{{
 				State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(f.now)}}, LastTerminationState: oom,
 			}}
 		}, "connection refused.*firewall", "OOMKilled"},
-		"a Node that is down": {func(f *fixture) {
-			deadScheduler(f)
-			f.objects[0].Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}
-		}, "its Node is down.*`kubectl describe node cp1`", "firewall"},
 		"etcd on loopback": {func(f *fixture) {
 			f.run(staticPod(1, component.Etcd, "--listen-metrics-urls=http://127.0.0.1:2381"))
 		}, "`relay.enabled=true`.*0.0.0.0:2381.*no authentication", "firewall"},

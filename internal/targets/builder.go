@@ -14,7 +14,7 @@ import (
 // builder makes one list from the evidence and the previous list. It waits for nothing.
 type builder struct {
 	*cluster
-	Router
+	router
 	previous, next state
 	notes          []Note
 	noted          map[Note]bool
@@ -22,8 +22,8 @@ type builder struct {
 
 // build runs every source, and then the steps that need all members.
 func build(c *cluster, previous state, probes probe.Results, now time.Time) *builder {
-	b := &builder{cluster: c, previous: previous, next: newState(), noted: map[Note]bool{}, Router: Router{
-		Set:          Set{Nodes: c.nodes, Family: c.options.IPFamily, Probe: probes},
+	b := &builder{cluster: c, previous: previous, next: newState(), noted: map[Note]bool{}, router: router{
+		memberSet:    memberSet{Nodes: c.nodes, Family: c.options.IPFamily, Probe: probes},
 		Distribution: c.distribution(), Now: now, Probing: c.options.Probe, Previous: previous.targets, SetStatus: c.setStatus,
 		// Falling back from a verified relay would let whoever breaks it have Prometheus' token.
 		PreferRelay: c.options.PreferRelay, RelayOnly: c.options.PreferRelay && c.options.verifiesRelays(),
@@ -47,15 +47,15 @@ func build(c *cluster, previous state, probes probe.Results, now time.Time) *bui
 	return b
 }
 
-func (b *builder) excludes(m *Member) bool {
+func (b *builder) excludes(m *member) bool {
 	return b.config.ExcludeTargets.Match(m.Component, m.Job, m.Instance, m.NodeName())
 }
 
 // result routes the members.
-func (b *builder) result() Result {
-	result := Result{Distribution: b.Distribution, Targets: make([]Target, 0, len(b.Members)), cluster: b.cluster}
+func (b *builder) result() findings {
+	result := findings{Distribution: b.Distribution, Targets: make([]Target, 0, len(b.Members)), cluster: b.cluster}
 	listed := map[Key]bool{}
-	for _, m := range b.All(func(m *Member) bool { return !m.NoListener }) {
+	for _, m := range b.All(func(m *member) bool { return !m.NoListener }) {
 		t := b.Target(m)
 		if err := t.Validate(); err != nil {
 			b.note(m.Job+" at "+m.Instance.String()+" is not listed: "+err.Error()+".", "Correct it in "+m.Evidence+".")
@@ -64,7 +64,7 @@ func (b *builder) result() Result {
 			result.Targets = append(result.Targets, t)
 		}
 	}
-	slices.SortFunc(result.Targets, Compare)
+	slices.SortFunc(result.Targets, compareTargets)
 	b.next.setTargets(result.Targets)
 	result.Notes, result.state = b.notes, b.next
 	return result

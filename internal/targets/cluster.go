@@ -16,8 +16,8 @@ type cluster struct {
 	config  config.Exporter
 	unread  map[string]bool // the sources that have never been read in full
 
-	watchedNodes []*Node
-	nodes        Nodes
+	watchedNodes []*node
+	nodes        nodeSet
 	pods         []*pod // those with an address
 	relayPods    []relayPod
 	podStatus    map[podName]podStatus

@@ -75,7 +75,7 @@ func TestSecondStaticSchedulerNeverReplacesTheRealOne(t *testing.T) {
 			f.expect(t, usual+" missing")
 			f.restart()
 			f.expect(t, usual+" missing")
-			if f.last = (Result{}); showsByItself {
+			if f.last = (findings{}); showsByItself {
 				f.expect(t)
 			}
 		})

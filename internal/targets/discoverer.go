@@ -1,20 +1,21 @@
 // Package targets finds every scheduler, controller-manager and etcd member,
 // chooses how each can be scraped, and serves the result as Prometheus HTTP SD.
 //
-// This package decides when a list is complete enough to publish, and keeps and serves it. Its sub-packages make the list:
-// source reads the evidence, merge makes one member of all that describes it, and route makes a Target of each member.
-// They ask probe about the network, and distribution about installers.
+// Each refresh makes a whole new list, in three steps: the sources read their evidence (sources.go), all that
+// describes one member is merged (merge.go), and each member gets its route, which makes it a Target (route.go).
+// The steps ask probe about the network, and distribution about installers.
 package targets
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 const (
@@ -26,93 +27,86 @@ const (
 	maxHold = 30 * time.Second
 )
 
-// Discoverer keeps the list of targets, and serves it as HTTP SD.
+// Discoverer is the reader of targets.
 type Discoverer struct {
 	client  *kube.Client
 	options Options
+	news    reader.Signal
 	logger  *slog.Logger
 
-	changed   chan struct{}
-	config    atomic.Pointer[config.Exporter]
-	snapshot  atomic.Pointer[Snapshot]
-	operators atomic.Pointer[[]Operator]
-	file      *savedList
+	changed  reader.Signal // a refresh would find something new
+	config   atomic.Pointer[config.Exporter]
+	snapshot atomic.Pointer[Snapshot]
+	file     *savedList
 }
 
-// New returns a Discoverer that serves the saved list, if there is one, until it has run.
-func New(client *kube.Client, options Options, logger *slog.Logger) *Discoverer {
-	d := &Discoverer{client: client, options: options, logger: logger, changed: make(chan struct{}, 1), file: newSavedList(options.File, logger)}
+// New returns a Discoverer that has the saved list, if there is one, until it has run. It signals news at each snapshot.
+func New(client *kube.Client, options Options, news reader.Signal, logger *slog.Logger) *Discoverer {
+	d := &Discoverer{client: client, options: options, news: news, logger: logger, changed: reader.NewSignal()}
 	d.config.Store(&config.Exporter{})
-	d.SetOperators(nil)
+	d.file = newSavedList(options.File, logger)
 	saved := d.file.load()
-	d.snapshot.Store(&Snapshot{Targets: saved, Saved: len(saved) > 0})
+	d.snapshot.Store(&Snapshot{Targets: saved, Saved: len(saved) > 0, kubelets: options.Kubelets})
 	return d
 }
 
-// Configure replaces the config.
-func (d *Discoverer) Configure(cfg config.Exporter) {
-	d.config.Store(&cfg)
-	d.wake()
+// Set replaces the config, which must not change afterwards.
+func (d *Discoverer) Set(cfg *config.Exporter) {
+	if d.config.Swap(cfg) != cfg {
+		d.changed.Notify()
+	}
 }
 
 // Snapshot returns the last result. It never changes.
 func (d *Discoverer) Snapshot() *Snapshot { return d.snapshot.Load() }
 
-func (d *Discoverer) wake() {
-	select {
-	case d.changed <- struct{}{}:
-	default:
-	}
-}
-
-// Hooks are told what Run finds, from one goroutine. They must not block, and may be nil.
-type Hooks struct {
-	Detected func(distribution string) // before each snapshot that has a new one
-	Changed  func(*Snapshot)
-}
-
 // Run discovers until the context ends.
-func (d *Discoverer) Run(ctx context.Context, hooks Hooks) {
-	finder := NewFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.wake, d.logger)
-	var heldSince time.Time
+func (d *Discoverer) Run(ctx context.Context) {
+	go d.file.Run(ctx)
+	finder := newFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.changed, d.logger)
+	var held hold
 	for {
-		found, next := finder.Refresh(*d.config.Load()), *d.Snapshot()
+		found := finder.Refresh(*d.config.Load())
+		wait := held.remaining(found)
+		next := *d.Snapshot()
 		// An incomplete list would remove targets from Prometheus, so the last one stands while a reader has yet to answer.
-		if found.Starting || time.Until(found.WaitUntil) <= 0 {
-			heldSince = time.Time{}
-		} else if heldSince.IsZero() {
-			heldSince = time.Now()
-		}
-		pause := idleRefresh
-		switch hold := min(time.Until(found.WaitUntil), time.Until(heldSince.Add(maxHold))); {
-		case found.Starting:
-			next.setStatus(found)
-		case hold > 0:
-			pause = hold
+		switch {
+		case found.Starting || wait > 0:
 			next.setStatus(found)
 		case found.Forbidden != nil:
 			next.refusal = found.Forbidden
 			next.setStatus(found)
 		default:
-			if found.Distribution.Name != next.Distribution && hooks.Detected != nil {
-				hooks.Detected(found.Distribution.Name)
-			}
 			finder.Accept(found)
 			d.file.save(found.Targets)
-			next = snapshotOf(found)
+			next.accept(found)
 		}
-		next.readers = slices.Concat(found.Readers, d.file.readers())
+		next.readers = append(found.Readers, reportedReader{savedListSource, d.file.Freshness})
 		d.snapshot.Store(&next)
-		if hooks.Changed != nil {
-			hooks.Changed(&next)
-		}
+		d.news.Notify()
 
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(pause):
+		case <-time.After(cmp.Or(wait, idleRefresh)):
 		case <-d.changed:
 			time.Sleep(debounce)
 		}
 	}
+}
+
+// hold times the wait for optional readers.
+type hold struct{ since time.Time }
+
+// remaining returns how much longer the findings must be held back.
+func (h *hold) remaining(found findings) time.Duration {
+	wait := time.Until(found.WaitUntil)
+	if found.Starting || wait <= 0 {
+		h.since = time.Time{}
+		return 0
+	}
+	if h.since.IsZero() {
+		h.since = time.Now()
+	}
+	return max(0, min(wait, time.Until(h.since.Add(maxHold))))
 }

@@ -1,8 +1,8 @@
 package targets
 
 import (
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -22,7 +22,29 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/test/fakeapi"
 )
+
+// newFakeAPI has one control-plane Node, with a scheduler.
+func newFakeAPI() *fakeapi.API {
+	api := fakeapi.New()
+	api.Put(fakeapi.Node(1, corev1.ConditionTrue))
+	api.Put(fakeapi.MirrorPod(1, "kube-scheduler"))
+	return api
+}
+
+// start runs a Discoverer, with probes off, until the test ends or stop is called.
+func start(t *testing.T, api *fakeapi.API, options Options, cfg config.Exporter) (d *Discoverer, stop func()) {
+	t.Helper()
+	d = New(api.Client(t), options, nil, slog.New(slog.DiscardHandler))
+	d.Set(&cfg)
+	ctx, cancel := context.WithCancel(t.Context())
+	go d.Run(ctx)
+	stop = func() { cancel(); fakeapi.Pass(time.Second) }
+	t.Cleanup(stop)
+	fakeapi.Pass(time.Second)
+	return d, stop
+}
 
 // expectList compares the instances in /sd. Nil means a 503.
 func expectList(t *testing.T, d *Discoverer, query string, want []string) {
@@ -45,7 +67,7 @@ func expectList(t *testing.T, d *Discoverer, query string, want []string) {
 func expectSource(t *testing.T, d *Discoverer, name, failure string) {
 	t.Helper()
 	for _, s := range d.Snapshot().Sources() {
-		if s.Name == name && s.Up(time.Now()) == (failure == "") && strings.Contains(fmt.Sprint(s.Err), failure) {
+		if s.Name == name && s.Current(time.Now()) == (failure == "") && strings.Contains(fmt.Sprint(s.Err), failure) {
 			return
 		}
 	}
@@ -68,18 +90,18 @@ var onlyScheduler = []string{"192.0.2.1:10259"}
 
 func TestNoListWithoutPodsAndNodes(t *testing.T) {
 	for _, resource := range []string{"pods", "nodes"} {
-		for _, fault := range []int{http.StatusInternalServerError, http.StatusForbidden, hang} {
+		for _, fault := range []int{http.StatusInternalServerError, http.StatusForbidden, fakeapi.Hang} {
 			synctest.Test(t, func(t *testing.T) {
 				api := newFakeAPI()
-				api.fail(fault, resource)
-				d, _ := api.start(t, Options{}, config.Exporter{})
-				pass(2 * time.Minute)
+				api.Fail(fault, resource)
+				d, _ := start(t, api, Options{}, config.Exporter{})
+				fakeapi.Pass(2 * time.Minute)
 				expectList(t, d, "", nil)
 				if d.Snapshot().Settled() != (fault == http.StatusForbidden) {
 					t.Errorf("%s with %d: settled is %t", resource, fault, d.Snapshot().Settled())
 				}
-				api.fail(0, resource)
-				pass(2 * time.Minute)
+				api.Fail(0, resource)
+				fakeapi.Pass(2 * time.Minute)
 				expectList(t, d, "", onlyScheduler)
 			})
 		}
@@ -88,14 +110,14 @@ func TestNoListWithoutPodsAndNodes(t *testing.T) {
 
 func TestOptionalSourceHoldsTheListOnlyUntilItsDeadline(t *testing.T) {
 	for _, word := range []string{"configmaps", "endpoints", "leases", "flagz", "etcdmembers"} {
-		for _, fault := range []int{http.StatusInternalServerError, hang} {
+		for _, fault := range []int{http.StatusInternalServerError, fakeapi.Hang} {
 			synctest.Test(t, func(t *testing.T) {
 				api := newFakeAPI()
-				api.fail(fault, word)
-				d, _ := api.start(t, Options{}, config.Exporter{})
-				pass(8 * time.Second)
+				api.Fail(fault, word)
+				d, _ := start(t, api, Options{}, config.Exporter{})
+				fakeapi.Pass(8 * time.Second)
 				expectList(t, d, "", nil)
-				pass(2 * time.Second)
+				fakeapi.Pass(2 * time.Second)
 				expectList(t, d, "", onlyScheduler)
 			})
 		}
@@ -105,16 +127,16 @@ func TestOptionalSourceHoldsTheListOnlyUntilItsDeadline(t *testing.T) {
 func TestOutageDoesNotUseUpADeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		api := newFakeAPI()
-		api.fail(http.StatusServiceUnavailable, "pods", "configmaps")
-		d, _ := api.start(t, Options{}, config.Exporter{})
-		pass(time.Minute)
-		api.fail(0, "pods")
-		for slices.ContainsFunc(d.Snapshot().Sources(), func(s kube.SourceStatus) bool { return s.Name == "pods" && !s.Synced() }) {
-			pass(time.Second)
+		api.Fail(http.StatusServiceUnavailable, "pods", "configmaps")
+		d, _ := start(t, api, Options{}, config.Exporter{})
+		fakeapi.Pass(time.Minute)
+		api.Fail(0, "pods")
+		for slices.ContainsFunc(d.Snapshot().Sources(), func(s kube.Source) bool { return s.Name == "pods" && !s.Synced() }) {
+			fakeapi.Pass(time.Second)
 		}
-		pass(5 * time.Second)
+		fakeapi.Pass(5 * time.Second)
 		expectList(t, d, "", nil)
-		pass(6 * time.Second)
+		fakeapi.Pass(6 * time.Second)
 		expectList(t, d, "", onlyScheduler)
 	})
 }
@@ -122,29 +144,29 @@ func TestOutageDoesNotUseUpADeadline(t *testing.T) {
 func TestSilentSourceLeavesLaterOnesTheirWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		api := newFakeAPI()
-		api.fail(hang, "etcdmembers")
-		d, _ := api.start(t, Options{}, config.Exporter{})
-		pass(time.Minute)
+		api.Fail(fakeapi.Hang, "etcdmembers")
+		d, _ := start(t, api, Options{}, config.Exporter{})
+		fakeapi.Pass(time.Minute)
 
 		// A pod on a Node that is not watched yet starts a reader.
-		api.fail(hang, "nodes")
-		replica := mirrorPod("kube-controller-manager")
+		api.Fail(fakeapi.Hang, "nodes")
+		replica := fakeapi.MirrorPod(1, "kube-controller-manager")
 		replica.Annotations, replica.Spec.NodeName, replica.Status.PodIP = nil, "w1", "192.0.2.2"
-		api.put(replica)
-		pass(time.Second)
+		api.Put(replica)
+		fakeapi.Pass(time.Second)
 		expectList(t, d, "", onlyScheduler)
 
 		// Statuses are not held back.
-		crashed := mirrorPod("kube-scheduler")
+		crashed := fakeapi.MirrorPod(1, "kube-scheduler")
 		crashed.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
-		api.put(crashed)
-		api.put(controlPlaneNode(corev1.ConditionUnknown))
-		pass(time.Second)
+		api.Put(crashed)
+		api.Put(fakeapi.Node(1, corev1.ConditionUnknown))
+		fakeapi.Pass(time.Second)
 		s := d.Snapshot()
 		if got := s.Targets[0]; len(s.Targets) != 1 || got.Namespace != "kube-system" || got.PodStatus.State != kube.NotReady || !got.NodeStatus.Silent {
 			t.Errorf("got %+v", s)
 		}
-		pass(10 * time.Second)
+		fakeapi.Pass(10 * time.Second)
 		expectList(t, d, "", []string{"192.0.2.1:10259", "192.0.2.2:10257"})
 	})
 }
@@ -158,11 +180,11 @@ func TestFilesOfTargets(t *testing.T) {
 		step := func(change func(), d *Discoverer, want []string, failure string) {
 			t.Helper()
 			change()
-			pass(2 * time.Second)
+			fakeapi.Pass(2 * time.Second)
 			expectList(t, d, "", want)
 			expectSource(t, d, "config-targets", failure)
 		}
-		d, stop := api.start(t, options, cfg)
+		d, stop := start(t, api, options, cfg)
 		step(func() {}, d, onlyScheduler, "") // a pattern that matches nothing has answered
 		step(func() { write(t, path, content) }, d, withEtcd, "")
 		step(func() { write(t, path, "") }, d, withEtcd, "etcd.json")
@@ -171,8 +193,8 @@ func TestFilesOfTargets(t *testing.T) {
 		write(t, path, content[:9])
 		for range 2 {
 			stop()
-			d, stop = api.start(t, options, cfg)
-			step(func() { pass(time.Hour) }, d, withEtcd, "etcd.json")
+			d, stop = start(t, api, options, cfg)
+			step(func() { fakeapi.Pass(time.Hour) }, d, withEtcd, "etcd.json")
 			if !d.Snapshot().Synced {
 				t.Fatal("it still serves the saved list")
 			}
@@ -187,25 +209,8 @@ func TestSavedFileThatIsAPipeIsLeftAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		d, _ := newFakeAPI().start(t, Options{File: path}, config.Exporter{})
+		d, _ := start(t, newFakeAPI(), Options{File: path}, config.Exporter{})
 		expectList(t, d, "", onlyScheduler)
 		expectSource(t, d, "sd-file", "not a regular file")
-	})
-}
-
-func TestHungFileSystemCostsOnlyTheFile(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		f, release := newSavedList(t.TempDir()+"/saved.json", slog.New(slog.DiscardHandler)), make(chan struct{})
-		if err := f.within(loadTimeout, func() error { <-release; return nil }); !errors.Is(err, errBlocked) {
-			t.Fatal(err)
-		}
-		if f.save(nil); !errors.Is(f.health.Err, errBlocked) {
-			t.Errorf("while a read hangs: %v", f.health.Err)
-		}
-		close(release)
-		synctest.Wait()
-		if f.save(nil); f.health.Err != nil {
-			t.Errorf("afterwards: %v", f.health.Err)
-		}
 	})
 }

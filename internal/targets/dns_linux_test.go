@@ -38,7 +38,7 @@ func TestTargetsFromDNS(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newReaders(t.Context(), nil, func() {}, slog.New(slog.DiscardHandler))
+	r := newReaders(t.Context(), nil, nil, slog.New(slog.DiscardHandler))
 	for _, fails := range []bool{false, true} { // a failed lookup keeps the targets
 		failing.Store(fails)
 		f := newFixture(0)
@@ -46,8 +46,8 @@ func TestTargetsFromDNS(t *testing.T) {
 			f.cluster = cluster{config: cfg}
 			r.refresh = refresh{unread: map[string]bool{}}
 			readConfigured(r, &f.cluster)
-			if health := r.reported[0].Health(); len(f.configured) == 0 || (health.Err != nil) != fails || health.Up(time.Now()) == fails {
-				return fmt.Errorf("%d targets, and %+v", len(f.configured), health)
+			if freshness := r.reported[0].Freshness(); len(f.configured) == 0 || (freshness.Err != nil) != fails || freshness.Current(time.Now()) == fails {
+				return fmt.Errorf("%d targets, and %+v", len(f.configured), freshness)
 			}
 			return nil
 		})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/distribution"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/probe"
 )
@@ -28,26 +29,26 @@ type Options struct {
 
 func (o Options) verifiesRelays() bool { return o.RelayTLS.CAFile != "" || o.RelayTLS.ServerName != "" }
 
-// Finder runs the sources. It is for one goroutine.
-type Finder struct {
+// finder runs the sources. It is for one goroutine.
+type finder struct {
 	options  Options
 	readers  *readers
 	previous state
 }
 
-// NewFinder starts from a saved list, which may be empty. Its readers live until the
-// context ends, and call changed, which must not block, when a refresh would find news.
-func NewFinder(ctx context.Context, client *kube.Client, options Options, saved []Target, changed func(), logger *slog.Logger) *Finder {
+// newFinder starts from a saved list, which may be empty. Its readers live until the
+// context ends, and signal changed when a refresh would find news.
+func newFinder(ctx context.Context, client *kube.Client, options Options, saved []Target, changed reader.Signal, logger *slog.Logger) *finder {
 	options.RelayNamespace = cmp.Or(options.RelayNamespace, client.Namespace)
-	return &Finder{options: options, readers: newReaders(ctx, client, changed, logger), previous: restore(saved, time.Now())}
+	return &finder{options: options, readers: newReaders(ctx, client, changed, logger), previous: restore(saved, time.Now())}
 }
 
-// Result is what one refresh has found.
-type Result struct {
+// findings is what one refresh has found.
+type findings struct {
 	Targets      []Target
 	Notes        []Note
 	Distribution distribution.Distribution
-	Readers      []Reader
+	Readers      []reportedReader
 
 	// The list may be incomplete while a required source is Starting or Forbidden, and before WaitUntil.
 	Starting  bool
@@ -62,7 +63,7 @@ type Result struct {
 type Note struct{ Cause, Fix string }
 
 // Refresh returns what the sources show now, without waiting. It starts the readers and probes that it needs, and stops the rest.
-func (f *Finder) Refresh(cfg config.Exporter) Result {
+func (f *finder) Refresh(cfg config.Exporter) findings {
 	r := f.readers
 	c := &cluster{options: f.options, config: cfg}
 	r.read(c)
@@ -72,13 +73,13 @@ func (f *Finder) Refresh(cfg config.Exporter) Result {
 		probes = probe.Off
 	}
 	result := build(c, f.previous, probes, time.Now()).result()
-	r.stopUnused()
+	r.running.Prune()
 	result.Readers, result.Starting, result.Forbidden, result.WaitUntil = r.reported, r.starting(), r.forbidden, r.waitUntil()
 	return result
 }
 
 // Accept makes a result the list that later refreshes build on.
-func (f *Finder) Accept(result Result) { f.previous = result.state }
+func (f *finder) Accept(result findings) { f.previous = result.state }
 
 // SetStatus brings a target of an earlier list up to date with what this refresh read of its pod and Node.
-func (r Result) SetStatus(t *Target) { r.cluster.setStatus(t) }
+func (r findings) SetStatus(t *Target) { r.cluster.setStatus(t) }

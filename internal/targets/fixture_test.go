@@ -25,7 +25,7 @@ type fixture struct {
 	running []*corev1.Pod
 	probed  map[string]probe.Result // by address
 	now     time.Time
-	last    Result
+	last    findings
 }
 
 func newFixture(controlPlaneNodes int) *fixture {
@@ -43,7 +43,7 @@ func (f *fixture) node(n int, roles ...string) *corev1.Node {
 	object.Name, object.Labels, object.Annotations = fmt.Sprint("cp", n), map[string]string{}, map[string]string{}
 	object.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: fmt.Sprint("192.0.2.", n)}}
 	for _, role := range roles {
-		object.Labels[RolePrefix+role] = "true"
+		object.Labels[rolePrefix+role] = "true"
 	}
 	f.objects = append(f.objects, object)
 	return object
@@ -101,17 +101,17 @@ func (f *fixture) fail(address string) {
 func (f *fixture) restart() {
 	var saved []Target
 	for _, t := range f.last.Targets {
-		saved = append(saved, FromGroup(t.Group()))
+		saved = append(saved, fromGroup(t.Group()))
 	}
-	f.last = Result{state: restore(saved, f.now)}
+	f.last = findings{state: restore(saved, f.now)}
 }
 
-func (f *fixture) refresh() Result {
-	var nodes []*Node
+func (f *fixture) refresh() findings {
+	var nodes []*node
 	for _, object := range f.objects {
-		nodes = append(nodes, NodeOf(object))
+		nodes = append(nodes, nodeOf(object))
 	}
-	f.nodes, f.pods, f.podStatus = SortNodes(nodes), nil, nil
+	f.nodes, f.pods, f.podStatus = sortNodes(nodes), nil, nil
 	for _, p := range f.running {
 		if reduced, ok := reducePod(p); ok {
 			f.addPod(reduced)
@@ -131,7 +131,7 @@ func (f *fixture) expect(t *testing.T, want ...string) {
 	var got []string
 	for _, target := range f.refresh().Targets {
 		if target.Default() {
-			line := strings.Join([]string{target.Job, target.Instance, target.Route, target.Auth, strings.TrimSuffix(target.URL(), MetricsPath), target.Problem}, " ")
+			line := strings.Join([]string{target.Job, target.Instance, target.Route, target.Auth, strings.TrimSuffix(target.URL(), metricsPath), target.Problem}, " ")
 			got = append(got, strings.TrimSpace(strings.ReplaceAll(line, "192.0.2", "")))
 		}
 	}

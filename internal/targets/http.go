@@ -12,15 +12,22 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 )
 
-// ServeHTTP answers Prometheus' HTTP SD. Any answer but 200 leaves its targets as they are.
-func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	snapshot, operators := d.Snapshot(), *d.operators.Load()
-	filter, err := d.filterOf(r, snapshot, operators)
+// Operator is an expected lock, whose candidates /sd lists only when asked for by name. They are never saved or probed.
+type Operator struct {
+	Component string
+	Targets   []Target
+	// Unread says that its pods are not known yet. /sd then answers 503, since an empty list would remove Prometheus' targets.
+	Unread bool
+}
+
+// ServeSD answers Prometheus' HTTP SD. Any answer but 200 leaves its targets as they are.
+func (s *Snapshot) ServeSD(w http.ResponseWriter, r *http.Request, operators []Operator) {
+	filter, err := s.filterOf(r, operators)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	list, err := d.listFor(filter, snapshot, operators)
+	list, err := s.listFor(filter, operators)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
@@ -29,7 +36,7 @@ func (d *Discoverer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = writeGroups(w, list, filter.Keeps) // it fails only if the client has gone
 }
 
-func (d *Discoverer) filterOf(r *http.Request, snapshot *Snapshot, operators []Operator) (Filter, error) {
+func (s *Snapshot) filterOf(r *http.Request, operators []Operator) (Filter, error) {
 	var names []string
 	for _, operator := range operators {
 		if !component.IsKnown(operator.Component) {
@@ -41,29 +48,29 @@ func (d *Discoverer) filterOf(r *http.Request, snapshot *Snapshot, operators []O
 		return filter, err
 	}
 	isKubelet := func(t Target) bool { return t.Component == component.Kubelet }
-	if slices.Contains(filter.Components, component.Kubelet) && !d.options.Kubelets && !slices.ContainsFunc(snapshot.Targets, isKubelet) {
+	if slices.Contains(filter.Components, component.Kubelet) && !s.kubelets && !slices.ContainsFunc(s.Targets, isKubelet) {
 		return filter, errors.New("component kubelet needs the flag --discovery.kubelet")
 	}
 	return filter, filter.Validate(names...)
 }
 
 // listFor returns the targets that a filter chooses from, or why that list would be incomplete.
-func (d *Discoverer) listFor(filter Filter, snapshot *Snapshot, operators []Operator) ([]Target, error) {
+func (s *Snapshot) listFor(filter Filter, operators []Operator) ([]Target, error) {
 	switch {
-	case snapshot.Synced || snapshot.Saved || filter.onlyOperators():
-	case snapshot.refusal != nil:
-		return nil, fmt.Errorf("no list of targets: %w; the status page has the rule to add", snapshot.refusal)
+	case s.Synced || s.Saved || filter.onlyOperators():
+	case s.refusal != nil:
+		return nil, fmt.Errorf("no list of targets: %w; the status page has the rule to add", s.refusal)
 	default:
 		return nil, errors.New("no list of targets yet: still reading the cluster; the status page says from where")
 	}
-	list := slices.Clip(snapshot.Targets)
+	list := slices.Clip(s.Targets)
 	for _, operator := range operators {
 		switch {
 		case !slices.Contains(filter.Components, operator.Component):
 		case operator.Unread && !component.IsKnown(operator.Component):
 			return nil, fmt.Errorf("no list of targets: the pods of %s have not been read; the status page says why", operator.Component)
 		default:
-			list = append(list, d.operatorTargets(operator, snapshot)...)
+			list = append(list, operator.Targets...)
 		}
 	}
 	return list, nil

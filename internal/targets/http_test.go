@@ -21,12 +21,12 @@ func startFrom(t *testing.T, content string) *Discoverer {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return New(&kube.Client{}, Options{File: path}, slog.New(slog.DiscardHandler))
+	return New(&kube.Client{}, Options{File: path}, nil, slog.New(slog.DiscardHandler))
 }
 
 func get(d *Discoverer, query string) (int, string) {
 	answer := httptest.NewRecorder()
-	d.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/sd?"+query, nil))
+	d.Snapshot().ServeSD(answer, httptest.NewRequest(http.MethodGet, "/sd?"+query, nil), nil)
 	return answer.Code, answer.Body.String()
 }
 
@@ -77,7 +77,7 @@ func TestFilters(t *testing.T) {
 func BenchmarkServeHTTP(b *testing.B) {
 	for _, count := range []int{500, 5000} {
 		b.Run(fmt.Sprint(count, " targets"), func(b *testing.B) {
-			d, snapshot := New(&kube.Client{}, Options{}, slog.New(slog.DiscardHandler)), &Snapshot{Synced: true}
+			d, snapshot := New(&kube.Client{}, Options{}, nil, slog.New(slog.DiscardHandler)), &Snapshot{Synced: true}
 			for i := range count {
 				address := fmt.Sprintf("[2001:db8::%x]:2381", i+1)
 				snapshot.Targets = append(snapshot.Targets, Target{Component: component.Etcd, Instance: address, Address: address})

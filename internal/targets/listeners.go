@@ -12,8 +12,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
-// EtcdClientPort is the usual one.
-const EtcdClientPort = 2379
+// etcdClientPort is the usual one.
+const etcdClientPort = 2379
 
 // serving holds a Kubernetes component's default ports.
 type serving struct {
@@ -32,7 +32,7 @@ var servingDefaults = map[string]serving{
 
 // ReadFlags fills in a member's instance, listeners and election from its command.
 // minor is its Kubernetes version, or 0.
-func (m *Member) ReadFlags(at Host, minor int) {
+func (m *member) ReadFlags(at machine, minor int) {
 	switch m.Component {
 	case component.Etcd:
 		m.readEtcdFlags(at)
@@ -40,12 +40,13 @@ func (m *Member) ReadFlags(at Host, minor int) {
 	case component.ClusterAutoscaler:
 		address := cmp.Or(m.Command.Value("address"), ":8085")
 		if bind, _ := netaddr.ParseEndpoint(address); bind.Port != 0 {
-			m.Listeners = []Listener{at.Listen(netaddr.HTTP, component.AuthNone, bind.Host, bind.Port)}
+			m.Listeners = []listener{at.Listen(netaddr.HTTP, component.AuthNone, bind.Host, bind.Port)}
 		}
 	default:
 		m.Listeners = kubernetesListeners(at, m.Command, servingDefaults[m.Component], minor)
 	}
-	if m.NoListener = len(m.Listeners) == 0; m.NoListener {
+	m.NoListener = len(m.Listeners) == 0
+	if m.NoListener {
 		return
 	}
 	m.Instance = m.Listeners[0].Endpoint
@@ -56,8 +57,8 @@ func (m *Member) ReadFlags(at Host, minor int) {
 }
 
 // kubernetesListeners returns the secure listener, then the old plain one, as far as they exist.
-func kubernetesListeners(at Host, command cmdline.Command, defaults serving, minor int) []Listener {
-	var listeners []Listener
+func kubernetesListeners(at machine, command cmdline.Command, defaults serving, minor int) []listener {
+	var listeners []listener
 	secure, set := netaddr.ParsePort(command.Value("secure-port"))
 	if !set && (minor == 0 || minor >= defaults.secureSince) {
 		secure = defaults.secure
@@ -76,24 +77,25 @@ func kubernetesListeners(at Host, command cmdline.Command, defaults serving, min
 	return listeners
 }
 
-func electionOf(name string, command cmdline.Command) Election {
+func electionOf(name string, command cmdline.Command) electionMode {
 	on, set := command.Bool("leader-elect")
 	switch {
 	case name == component.APIServer:
-		return MayElect
+		return mayElect
 	case set && !on:
-		return Unelected
-	case !HasUsualLock(name, command) || (!set && command.Value("config") != ""):
-		return MayElect
+		return unelected
+	case !hasUsualLock(name, command) || (!set && command.Value("config") != ""):
+		return mayElect
 	default:
-		return Elects
+		return elects
 	}
 }
 
-func (m *Member) readEtcdFlags(at Host) {
+func (m *member) readEtcdFlags(at machine) {
 	urls := func(flag string) []netaddr.URL { return netaddr.ParseURLs(cmdline.Items(m.Command.Etcd(flag))) }
-	m.Instance = netaddr.Endpoint{Host: at.Address, Port: EtcdClientPort}
-	if m.FlagsUnknown = m.Command.Etcd("config-file") != ""; m.FlagsUnknown {
+	m.Instance = netaddr.Endpoint{Host: at.Address, Port: etcdClientPort}
+	m.FlagsUnknown = m.Command.Etcd("config-file") != ""
+	if m.FlagsUnknown {
 		return // etcd then ignores every other setting
 	}
 	advertised := urls("advertise-client-urls")
@@ -104,51 +106,51 @@ func (m *Member) readEtcdFlags(at Host) {
 	}
 	clientURLs := urls("listen-client-urls")
 	if m.Command.Etcd("listen-client-urls") == "" {
-		clientURLs = []netaddr.URL{netaddr.Endpoint{Host: "localhost", Port: EtcdClientPort}.URL(netaddr.HTTP)}
+		clientURLs = []netaddr.URL{netaddr.Endpoint{Host: "localhost", Port: etcdClientPort}.URL(netaddr.HTTP)}
 	} else if len(clientURLs) == 0 {
 		clientURLs = advertised
 	}
-	clients := EtcdListeners(at, clientURLs, true)
+	clients := etcdListeners(at, clientURLs, true)
 	if len(clients) > 0 {
 		m.Instance = clients[0].Endpoint
 	}
 	if httpURLs := urls("listen-client-http-urls"); len(httpURLs) > 0 {
-		clients = EtcdListeners(at, httpURLs, true) // the others now speak only gRPC
+		clients = etcdListeners(at, httpURLs, true) // the others now speak only gRPC
 	}
-	m.Listeners = append(EtcdListeners(at, urls("listen-metrics-urls"), false), clients...)
+	m.Listeners = append(etcdListeners(at, urls("listen-metrics-urls"), false), clients...)
 	m.NoListener = len(m.Listeners) == 0
 }
 
-// EtcdListeners puts reachable listeners first, then those that need no key, then those at the host's chosen address.
-func EtcdListeners(at Host, urls []netaddr.URL, client bool) []Listener {
-	var listeners []Listener
+// etcdListeners puts reachable listeners first, then those that need no key, then those at the host's chosen address.
+func etcdListeners(at machine, urls []netaddr.URL, client bool) []listener {
+	var listeners []listener
 	for _, u := range urls {
-		l := at.Listen(u.Scheme, EtcdAuth(u.Scheme), u.Host, u.Port)
+		l := at.Listen(u.Scheme, etcdAuth(u.Scheme), u.Host, u.Port)
 		l.ClientPort = client
 		listeners = append(listeners, l)
 	}
-	slices.SortStableFunc(listeners, func(a, b Listener) int {
+	slices.SortStableFunc(listeners, func(a, b listener) int {
 		return cmp.Or(order.TrueFirst(!a.Loopback, !b.Loopback), order.TrueFirst(a.Auth == component.AuthNone, b.Auth == component.AuthNone), order.TrueFirst(a.Host == at.Address, b.Host == at.Address))
 	})
 	return listeners
 }
 
-// EtcdAuth returns what an etcd listener is taken to want.
-func EtcdAuth(scheme string) string {
+// etcdAuth returns what an etcd listener is taken to want.
+func etcdAuth(scheme string) string {
 	if scheme == netaddr.HTTPS {
 		return component.AuthClientCert
 	}
 	return component.AuthNone
 }
 
-// HasUsualLock reports whether a command leaves the component's lock under its usual name.
-func HasUsualLock(name string, command cmdline.Command) bool {
+// hasUsualLock reports whether a command leaves the component's lock under its usual name.
+func hasUsualLock(name string, command cmdline.Command) bool {
 	return cmp.Or(command.Value("leader-elect-resource-name"), command.Value("lock-object-name"), name) == name &&
 		cmp.Or(command.Value("leader-elect-resource-namespace"), command.Value("lock-object-namespace"), metav1.NamespaceSystem) == metav1.NamespaceSystem
 }
 
 // HasUsualPort reports whether a Kubernetes component listens on one of its default ports.
-func (m *Member) HasUsualPort() bool {
+func (m *member) HasUsualPort() bool {
 	defaults := servingDefaults[m.Component]
 	return !m.NoListener && (m.Instance.Port == defaults.secure || m.Instance.Port == defaults.plain)
 }

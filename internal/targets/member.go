@@ -12,19 +12,19 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/probe"
 )
 
-// Member is an instance of a component as the sources describe it, before a route is chosen.
-type Member struct {
+// member is an instance of a component as the sources describe it, before a route is chosen.
+type member struct {
 	Component, Job string
 	Instance       netaddr.Endpoint
 	Aliases        []string // other hosts at which clients reach it
 	Hostname       string   // what its host calls itself, if that is no Node
-	Node           *Node
+	Node           *node
 	Pod            string
-	Listeners      []Listener // best first
-	Relays         []RelayRoute
+	Listeners      []listener // best first
+	Relays         []relayRoute
 
 	Source, Evidence string
-	Election         Election
+	Election         electionMode
 	Command          cmdline.Command
 	UserLabels       map[string]string
 
@@ -40,18 +40,18 @@ type Member struct {
 	order int // in its Set
 }
 
-// Election is what a member's flags say of leader election.
-type Election int
+// electionMode is what a member's flags say of leader election.
+type electionMode int
 
 // The kinds.
 const (
-	MayElect Election = iota // its flags are unknown, or name another lock
-	Elects
-	Unelected
+	mayElect electionMode = iota // its flags are unknown, or name another lock
+	elects
+	unelected
 )
 
-// Listener is a port that serves metrics.
-type Listener struct {
+// listener is a port that serves metrics.
+type listener struct {
 	netaddr.Endpoint        // as other hosts would dial it
 	Local            string // the host to dial from the member's own
 	Scheme, Auth     string
@@ -63,43 +63,43 @@ type Listener struct {
 	Proxied         bool // the API server answers in the component's place
 }
 
-// PlainListener is an HTTP listener that wants no credential.
-func PlainListener(host string, port int) Listener {
-	return Listener{Endpoint: netaddr.Endpoint{Host: host, Port: port}, Local: host, Scheme: netaddr.HTTP, Auth: component.AuthNone}
+// plainListener is an HTTP listener that wants no credential.
+func plainListener(host string, port int) listener {
+	return listener{Endpoint: netaddr.Endpoint{Host: host, Port: port}, Local: host, Scheme: netaddr.HTTP, Auth: component.AuthNone}
 }
 
 // LocalURL returns where the listener is from its own host.
-func (l Listener) LocalURL() netaddr.URL {
+func (l listener) LocalURL() netaddr.URL {
 	return netaddr.Endpoint{Host: l.Local, Port: l.Port}.URL(l.Scheme)
 }
 
 // Probe returns a probe of the listener.
-func (l Listener) Probe(kind probe.Kind) probe.Probe {
+func (l listener) Probe(kind probe.Kind) probe.Probe {
 	return probe.Probe{Kind: kind, Scheme: l.Scheme, Address: l.String()}
 }
 
-// Relay is a relay, and what it said last.
-type Relay struct {
+// relay is a relay, and what it said last.
+type relay struct {
 	Address netaddr.Endpoint
-	Node    *Node
+	Node    *node
 	probe.Result
 }
 
-// RelayRoute is a relay's offer to serve a member.
-type RelayRoute struct {
-	Relay *Relay
+// relayRoute is a relay's offer to serve a member.
+type relayRoute struct {
+	Relay *relay
 	protocol.Entry
 }
 
-// Host is where a process runs: the address at which others reach its wildcard listeners, and its Node if known.
-type Host struct {
+// machine is where a process runs: the address at which others reach its wildcard listeners, and its Node if known.
+type machine struct {
 	Address string
-	Node    *Node
+	Node    *node
 }
 
 // Listen describes a listener that is bound to an address, which may be a wildcard or unknown.
-func (h Host) Listen(scheme, auth, bind string, port int) Listener {
-	l := Listener{Endpoint: netaddr.Endpoint{Host: h.Address, Port: port}, Local: bind, Scheme: scheme, Auth: auth}
+func (h machine) Listen(scheme, auth, bind string, port int) listener {
+	l := listener{Endpoint: netaddr.Endpoint{Host: h.Address, Port: port}, Local: bind, Scheme: scheme, Auth: auth}
 	switch ip, _ := netip.ParseAddr(bind); {
 	case bind == h.Address:
 	case netaddr.IsLoopback(bind) && !h.Node.Owns(bind):
@@ -115,12 +115,12 @@ func (h Host) Listen(scheme, auth, bind string, port int) Listener {
 }
 
 // RunsOn reports whether the member runs on a host, by name or address.
-func (m *Member) RunsOn(host string) bool {
+func (m *member) RunsOn(host string) bool {
 	return m.Instance.Host == host || slices.Contains(m.Aliases, host) || (!m.Replica && m.Node.Owns(host))
 }
 
 // NodeName is empty for a member with no Node.
-func (m *Member) NodeName() string {
+func (m *member) NodeName() string {
 	if m.Node == nil {
 		return ""
 	}
@@ -128,14 +128,14 @@ func (m *Member) NodeName() string {
 }
 
 // PreferListener puts a listener before the member's others.
-func (m *Member) PreferListener(l Listener) {
-	m.Listeners = append([]Listener{l}, m.Listeners...)
+func (m *member) PreferListener(l listener) {
+	m.Listeners = append([]listener{l}, m.Listeners...)
 }
 
 // OpenListener returns the best listener that other hosts can reach.
-func (m *Member) OpenListener() (Listener, bool) {
-	if i := slices.IndexFunc(m.Listeners, func(l Listener) bool { return !l.Loopback }); i >= 0 {
+func (m *member) OpenListener() (listener, bool) {
+	if i := slices.IndexFunc(m.Listeners, func(l listener) bool { return !l.Loopback }); i >= 0 {
 		return m.Listeners[i], true
 	}
-	return Listener{}, false
+	return listener{}, false
 }

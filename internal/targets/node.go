@@ -14,27 +14,27 @@ import (
 
 // The roles, as they follow RolePrefix in a label.
 const (
-	RolePrefix    = "node-role.kubernetes.io/"
-	RoleEtcd      = "etcd"
-	RoleAPIServer = "api-server"
-	RoleRKE1      = "controlplane"
+	rolePrefix    = "node-role.kubernetes.io/"
+	roleEtcd      = "etcd"
+	roleAPIServer = "api-server"
+	roleRKE1      = "controlplane"
 )
 
 var (
-	// ControlPlaneRoles are the roles of a Node that runs the scheduler and the controller-manager.
-	ControlPlaneRoles = []string{"control-plane", "master", RoleRKE1}
-	// Roles are labels that a kubelet cannot give its own Node, which is why they confer trust.
-	Roles = append([]string{RoleEtcd, RoleAPIServer}, ControlPlaneRoles...)
-	// RoleAliases select the other labels by which installers mark a control-plane Node.
-	RoleAliases = []string{
+	// controlPlaneRoles are the roles of a Node that runs the scheduler and the controller-manager.
+	controlPlaneRoles = []string{"control-plane", "master", roleRKE1}
+	// nodeRoles are labels that a kubelet cannot give its own Node, which is why they confer trust.
+	nodeRoles = append([]string{roleEtcd, roleAPIServer}, controlPlaneRoles...)
+	// roleAliases select the other labels by which installers mark a control-plane Node.
+	roleAliases = []string{
 		distribution.MicroK8sControlPlane, "node.kubernetes.io/control-plane", "node.kubernetes.io/controller", "node.kubernetes.io/master",
-		RolePrefix + "controller", "kubernetes.io/role in (control-plane,master)",
+		rolePrefix + "controller", "kubernetes.io/role in (control-plane,master)",
 	}
-	aliasSelectors = parseSelectors(RoleAliases)
+	aliasSelectors = parseSelectors(roleAliases)
 )
 
-// Node is what discovery keeps of a Node.
-type Node struct {
+// node is what discovery keeps of a Node.
+type node struct {
 	Name         string
 	InternalIPs  []string
 	Addresses    []string // every IP and DNS name
@@ -48,9 +48,9 @@ type Node struct {
 	Status       kube.NodeStatus
 }
 
-// NodeOf reduces a Node.
-func NodeOf(n *corev1.Node) *Node {
-	reduced := &Node{
+// nodeOf reduces a Node.
+func nodeOf(n *corev1.Node) *node {
+	reduced := &node{
 		Name: n.Name, Versions: distribution.VersionsOf(n), Status: kube.NodeStatusOf(n),
 		KubeletPort: cmp.Or(int(n.Status.DaemonEndpoints.KubeletEndpoint.Port), 10250),
 	}
@@ -75,13 +75,13 @@ func NodeOf(n *corev1.Node) *Node {
 	return reduced
 }
 
-func (n *Node) readRoles(set labels.Set) {
-	for _, role := range Roles {
-		if value, ok := set[RolePrefix+role]; ok && value != "false" {
+func (n *node) readRoles(set labels.Set) {
+	for _, role := range nodeRoles {
+		if value, ok := set[rolePrefix+role]; ok && value != "false" {
 			n.Roles = append(n.Roles, role)
 		}
 	}
-	for i, alias := range RoleAliases {
+	for i, alias := range roleAliases {
 		if aliasSelectors[i].Matches(set) && set[alias] != "false" {
 			n.RoleAliases = append(n.RoleAliases, alias)
 		}
@@ -100,7 +100,7 @@ func parseSelectors(written []string) (selectors []labels.Selector) {
 }
 
 // Address returns the Node's first InternalIP, of the family if it has one, or else any usable IP.
-func (n *Node) Address(family string) string {
+func (n *node) Address(family string) string {
 	if n == nil {
 		return ""
 	}
@@ -108,12 +108,12 @@ func (n *Node) Address(family string) string {
 }
 
 // Owns reports whether an address or name is this Node's.
-func (n *Node) Owns(host string) bool {
+func (n *node) Owns(host string) bool {
 	return n != nil && host != "localhost" && (host == n.Name || slices.Contains(n.Addresses, host) || slices.Contains(n.Hostnames, host))
 }
 
 // Hosts returns every address and name of the Node.
-func (n *Node) Hosts() []string {
+func (n *node) Hosts() []string {
 	if n == nil {
 		return nil
 	}
@@ -121,11 +121,17 @@ func (n *Node) Hosts() []string {
 }
 
 // HasRole reports whether the Node has any of the roles.
-func (n *Node) HasRole(roles ...string) bool {
+func (n *node) HasRole(roles ...string) bool {
 	return slices.ContainsFunc(n.Roles, func(role string) bool { return slices.Contains(roles, role) })
 }
 
 // IsControlPlane reports whether a label of any spelling says that the Node runs the scheduler and the controller-manager.
-func (n *Node) IsControlPlane() bool {
-	return n.HasRole(ControlPlaneRoles...) || len(n.RoleAliases) > 0
+func (n *node) IsControlPlane() bool {
+	return n.HasRole(controlPlaneRoles...) || len(n.RoleAliases) > 0
+}
+
+// HasControlPlaneLabel reports whether a label of any spelling gives a Node a part in the control plane.
+func HasControlPlaneLabel(n *corev1.Node) bool {
+	reduced := nodeOf(n)
+	return len(reduced.Roles) > 0 || len(reduced.RoleAliases) > 0
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/probe"
 )
 
@@ -16,25 +17,24 @@ const (
 	probeDeadline = 2 * probe.Timeout
 )
 
-// Reader is a watch, poll or probe whose health is reported. Readers may share a name.
-type Reader struct {
-	Name   string
-	Health func() kube.Health
+// reportedReader is a watch, poll or probe whose freshness is reported. Readers may share a name.
+type reportedReader struct {
+	Name      string
+	Freshness func() kube.Freshness
 }
 
 // readerKey is a query, a probe or the name of some other reader.
 type readerKey struct {
-	query kube.Query
-	probe probe.Probe
-	name  string
+	query  kube.Query
+	probe  probe.Probe
+	name   string
+	source string // for a query, since two sources may keep different parts of its objects
 }
 
 // running is a goroutine that fills a cache.
 type running struct {
-	cache   interface{ Health() kube.Health }
-	stop    context.CancelFunc
+	cache   interface{ Freshness() kube.Freshness }
 	started time.Time
-	used    bool
 }
 
 // awaited is a reader that has not answered.
@@ -47,9 +47,9 @@ type awaited struct {
 type readers struct {
 	ctx      context.Context // the lifetime of every reader
 	client   *kube.Client
-	changed  func()
+	changed  reader.Signal
 	logger   *slog.Logger
-	running  map[readerKey]*running
+	running  reader.Pool[readerKey, running]
 	syncedAt time.Time // when every required watch had first synced or been refused
 
 	refresh
@@ -58,15 +58,15 @@ type readers struct {
 // refresh is what the present refresh has learnt of its readers.
 type refresh struct {
 	source    source // whose turn it is
-	reported  []Reader
+	reported  []reportedReader
 	awaited   []awaited
 	unread    map[string]bool // the sources with a reader that has never succeeded
 	unsynced  bool            // a required watch has neither synced nor been refused
 	forbidden error           // why a required watch was refused
 }
 
-func newReaders(ctx context.Context, client *kube.Client, changed func(), logger *slog.Logger) *readers {
-	return &readers{ctx: ctx, client: client, changed: changed, logger: logger, running: map[readerKey]*running{}}
+func newReaders(ctx context.Context, client *kube.Client, changed reader.Signal, logger *slog.Logger) *readers {
+	return &readers{ctx: ctx, client: client, changed: changed, logger: logger}
 }
 
 // read begins a refresh. What one source finds decides what the later ones read.
@@ -83,22 +83,12 @@ func (r *readers) read(c *cluster) {
 	}
 }
 
-// stopUnused ends a refresh.
-func (r *readers) stopUnused() {
-	for key, reader := range r.running {
-		if !reader.used {
-			reader.stop()
-			delete(r.running, key)
-		}
-		reader.used = false
-	}
-}
-
 // starting reports whether it is too early to tell what else must be read.
 func (r *readers) starting() bool { return r.unsynced && r.syncedAt.IsZero() }
 
 func (r *readers) await(key readerKey, deadline time.Duration) {
-	r.awaited = append(r.awaited, awaited{r.running[key].started, deadline})
+	one, _ := r.running.Get(key)
+	r.awaited = append(r.awaited, awaited{one.started, deadline})
 }
 
 // waitUntil returns the last deadline of a reader that has not answered.
@@ -110,44 +100,40 @@ func (r *readers) waitUntil() (until time.Time) {
 	return until
 }
 
-// cacheOf returns a reader's cache, and starts the reader if need be.
+// cacheOf returns a reader's cache, and starts the reader if need be. A key always has the same type of cache.
 func cacheOf[T any](r *readers, key readerKey, run func(context.Context, *kube.Cache[T])) *kube.Cache[T] {
-	if reader, ok := r.running[key]; ok {
-		if cache, ok := reader.cache.(*kube.Cache[T]); ok {
-			reader.used = true
-			return cache
-		}
-	}
-	ctx, stop := context.WithCancel(r.ctx)
-	cache := kube.NewCache[T](r.changed)
-	r.running[key] = &running{cache: cache, stop: stop, started: time.Now(), used: true}
-	go run(ctx, cache)
+	one := r.running.Use(r.ctx, key, func(ctx context.Context) running {
+		cache := kube.NewCache[T](r.changed)
+		go run(ctx, cache)
+		return running{cache, time.Now()}
+	})
+	cache, _ := one.cache.(*kube.Cache[T])
 	return cache
 }
 
 // track notes whether a reader of the API has answered.
-func (r *readers) track(key readerKey, health kube.Health) {
-	if !health.Synced() {
+func (r *readers) track(key readerKey, freshness kube.Freshness) {
+	if !freshness.Synced() {
 		r.unread[r.source.name] = true
 	}
-	if !health.SyncedOrForbidden() {
+	if !freshness.Settled() {
 		r.await(key, r.source.deadline)
 	}
 }
 
 // watch returns the objects that a query selects. An optional source is reported only if it has objects or trouble.
 func watch[O kube.Object, T any](r *readers, q kube.Query, reduce func(O) (T, bool)) []T {
-	key := readerKey{query: q}
+	key := readerKey{query: q, source: r.source.name}
 	cache := cacheOf(r, key, func(ctx context.Context, cache *kube.Cache[T]) { kube.Watch(ctx, r.client, q, reduce, cache) })
-	items, health := cache.Read()
-	r.track(key, health)
-	if _, refused := kube.MissingRule(health.Err); r.source.required || refused || len(items) > 0 || !health.Synced() {
-		r.reported = append(r.reported, Reader{r.source.name, cache.Health})
+	items, freshness := cache.Read()
+	r.track(key, freshness)
+	if r.source.required || kube.IsRefusal(freshness.Err) || len(items) > 0 || !freshness.Synced() {
+		r.reported = append(r.reported, reportedReader{r.source.name, cache.Freshness})
 	}
 	switch {
-	case !r.source.required || health.Synced():
-	case health.SyncedOrForbidden():
-		r.forbidden = health.Err
+	case !r.source.required || freshness.Synced():
+	case freshness.Settled():
+		r.forbidden = freshness.Err
 	default:
 		r.unsynced = true
 	}
@@ -160,13 +146,13 @@ func poll[T any](r *readers, applies bool, fetch func(context.Context, *kube.Cli
 	cache := cacheOf(r, key, func(ctx context.Context, cache *kube.Cache[T]) {
 		kube.Poll(ctx, r.client, func(ctx context.Context) (T, bool, error) { return fetch(ctx, r.client) }, cache)
 	})
-	items, health := cache.Read()
-	r.track(key, health)
+	items, freshness := cache.Read()
+	r.track(key, freshness)
 	if len(items) > 0 {
 		found = items[0]
 	}
-	if len(items) > 0 || (applies && health.Err != nil) {
-		r.reported = append(r.reported, Reader{r.source.name, cache.Health})
+	if len(items) > 0 || (applies && freshness.Err != nil) {
+		r.reported = append(r.reported, reportedReader{r.source.name, cache.Freshness})
 	}
 	return found
 }
@@ -174,12 +160,12 @@ func poll[T any](r *readers, applies bool, fetch func(context.Context, *kube.Cli
 // probe is a probe.Results.
 func (r *readers) probe(p probe.Probe) probe.Result {
 	key := readerKey{probe: p}
-	if r.running[key] == nil && len(r.running) >= maxReaders {
+	if _, runs := r.running.Get(key); !runs && r.running.Len() >= maxReaders {
 		return probe.Result{}
 	}
 	cache := cacheOf(r, key, func(ctx context.Context, cache *kube.Cache[probe.Result]) { probe.Run(ctx, p, cache) })
 	if p.Kind == probe.AskRelay {
-		r.reported = append(r.reported, Reader{"relays", cache.Health})
+		r.reported = append(r.reported, reportedReader{"relays", cache.Freshness})
 	}
 	results, _ := cache.Read()
 	if len(results) == 0 {

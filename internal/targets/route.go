@@ -13,24 +13,24 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/probe"
 )
 
-// SwitchDelay is how long a failing route is kept before another is believed.
+// switchDelay is how long a failing route is kept before another is believed.
 // When a member dies, some observers notice later than others.
-const SwitchDelay = 15 * time.Second
+const switchDelay = 15 * time.Second
 
 var (
 	errRelayGone     = errors.New("the relay is gone")
 	errRelayUpstream = errors.New("the relay cannot reach it")
 )
 
-// Router routes the members of one refresh.
-type Router struct {
-	Set
+// router routes the members of one refresh.
+type router struct {
+	memberSet
 	Distribution distribution.Distribution
 	Now          time.Time
 	Probing      bool
 	Previous     map[Key]*Target // the last list
 
-	Relays []*Relay
+	Relays []*relay
 	// RelayAway holds the addresses of the relays that are down or briefly gone, rather than removed.
 	RelayAway map[string]bool
 	// PreferRelay puts relays before direct routes. RelayOnly never falls back from a relay to a direct route.
@@ -56,8 +56,8 @@ func (c candidate) is(t Target) bool {
 }
 
 // Target routes a member.
-func (r *Router) Target(m *Member) Target {
-	key, previous := KeyOf(m), r.previous(m)
+func (r *router) Target(m *member) Target {
+	key, previous := keyOf(m), r.previous(m)
 	c := r.choose(m, previous)
 	t := Target{
 		Component: m.Component, Job: key.Job, Instance: key.Instance, Node: m.NodeName(), Pod: m.Pod,
@@ -79,23 +79,26 @@ func (r *Router) Target(m *Member) Target {
 	case c.route == component.RouteNone:
 		t.Problem = component.ProblemLoopback
 	}
+	if relay := r.RelayAt(t.Address); relay != nil && len(relay.Entries) > 0 {
+		t.RelayOutdated = protocol.Check("the relay at "+t.Address, relay.Entries[0].Protocol)
+	}
 	r.SetStatus(&t)
 	t.Cause, t.Fix = r.advise(m, t, c)
 	return t
 }
 
-func (r *Router) previous(m *Member) Target {
-	if t := r.Previous[KeyOf(m)]; t != nil {
+func (r *router) previous(m *member) Target {
+	if t := r.Previous[keyOf(m)]; t != nil {
 		return *t
 	}
 	return Target{}
 }
 
 // choose changes a route only to one that works, so that a dead member keeps its `up` series.
-func (r *Router) choose(m *Member, previous Target) candidate {
+func (r *router) choose(m *member, previous Target) candidate {
 	candidates := r.candidates(m, previous)
 	kept := slices.IndexFunc(candidates, func(c candidate) bool { return c.is(previous) })
-	recent := previous.failingSince.IsZero() || r.Now.Sub(previous.failingSince) < SwitchDelay
+	recent := previous.failingSince.IsZero() || r.Now.Sub(previous.failingSince) < switchDelay
 	for i, c := range candidates {
 		if c.err == nil || (i == kept && recent && !c.relayDown) {
 			return c
@@ -108,15 +111,15 @@ func (r *Router) choose(m *Member, previous Target) candidate {
 	if l, ok := m.OpenListener(); ok {
 		return r.direct(m, l)
 	}
-	l := Listener{Endpoint: m.Instance, Scheme: netaddr.HTTPS, Auth: component.AuthToken}
+	l := listener{Endpoint: m.Instance, Scheme: netaddr.HTTPS, Auth: component.AuthToken}
 	if len(m.Listeners) > 0 {
 		l = m.Listeners[0]
 	}
-	return candidate{route: component.RouteNone, auth: l.Auth, scheme: l.Scheme, address: l.String(), path: MetricsPath}
+	return candidate{route: component.RouteNone, auth: l.Auth, scheme: l.Scheme, address: l.String(), path: metricsPath}
 }
 
 // candidates returns a member's routes, best first.
-func (r *Router) candidates(m *Member, previous Target) []candidate {
+func (r *router) candidates(m *member, previous Target) []candidate {
 	relayed := r.relayed(m, previous)
 	if r.RelayOnly && len(relayed) > 0 {
 		return relayed
@@ -133,13 +136,14 @@ func (r *Router) candidates(m *Member, previous Target) []candidate {
 	return append(direct, relayed...)
 }
 
-func (r *Router) relayed(m *Member, previous Target) (candidates []candidate) {
+func (r *router) relayed(m *member, previous Target) (candidates []candidate) {
 	through := func(address, path, auth string) candidate {
 		return candidate{route: component.RouteRelay, auth: auth, scheme: netaddr.HTTPS, address: address, path: path}
 	}
 	for _, offer := range m.Relays {
 		c := through(offer.Relay.Address.String(), offer.Path, offer.Auth)
-		if c.answered, c.err, c.relayDown = true, offer.Relay.Err, offer.Relay.Err != nil; c.err == nil && offer.Failing {
+		c.answered, c.err, c.relayDown = true, offer.Relay.Err, offer.Relay.Err != nil
+		if c.err == nil && offer.Failing {
 			c.err = errRelayUpstream
 		}
 		candidates = append(candidates, c)
@@ -161,8 +165,8 @@ func (r *Router) relayed(m *Member, previous Target) (candidates []candidate) {
 	return candidates
 }
 
-func (r *Router) direct(m *Member, l Listener) candidate {
-	c := candidate{route: component.RouteDirect, auth: l.Auth, scheme: l.Scheme, address: l.String(), path: cmp.Or(l.Path, MetricsPath)}
+func (r *router) direct(m *member, l listener) candidate {
+	c := candidate{route: component.RouteDirect, auth: l.Auth, scheme: l.Scheme, address: l.String(), path: cmp.Or(l.Path, metricsPath)}
 	var result probe.Result
 	switch relay := r.RelayAt(c.address); {
 	case l.Proxied:
@@ -177,22 +181,22 @@ func (r *Router) direct(m *Member, l Listener) candidate {
 }
 
 // HasAnswered reports whether a listener that only a probe can find has ever been found.
-func (r *Router) HasAnswered(m *Member, l Listener, kind probe.Kind) bool {
+func (r *router) HasAnswered(m *member, l listener, kind probe.Kind) bool {
 	previous := r.previous(m)
 	// In this order, so that the search, which reads all of etcd's metrics, ends once the listener is in use.
 	return (r.Probing && previous.Route == component.RouteDirect && previous.Address == l.String()) || r.Probe(l.Probe(kind)).Answered
 }
 
 // RelayAt returns the relay at host:port, or nil.
-func (r *Router) RelayAt(address string) *Relay {
-	return r.findRelay(func(relay *Relay) bool { return relay.Address.String() == address })
+func (r *router) RelayAt(address string) *relay {
+	return r.findRelay(func(relay *relay) bool { return relay.Address.String() == address })
 }
 
-func (r *Router) relayOn(n *Node) *Relay {
-	return r.findRelay(func(relay *Relay) bool { return n != nil && relay.Node != nil && relay.Node.Name == n.Name })
+func (r *router) relayOn(n *node) *relay {
+	return r.findRelay(func(relay *relay) bool { return n != nil && relay.Node != nil && relay.Node.Name == n.Name })
 }
 
-func (r *Router) findRelay(match func(*Relay) bool) *Relay {
+func (r *router) findRelay(match func(*relay) bool) *relay {
 	if i := slices.IndexFunc(r.Relays, match); i >= 0 {
 		return r.Relays[i]
 	}

@@ -80,7 +80,7 @@ func TestFirewalledListenerMovesToTheRelayAfterAWhile(t *testing.T) {
 	f.expect(t, "kube-etcd .1:2379 direct none http://.1:2381")
 	f.fail("192.0.2.1:2381")
 	f.expect(t, "kube-etcd .1:2379 direct none http://.1:2381 unreachable")
-	f.now = f.now.Add(SwitchDelay)
+	f.now = f.now.Add(switchDelay)
 	f.expect(t, "kube-etcd .1:2379 relay token https://.1:10291/metrics/kube-etcd")
 }
 

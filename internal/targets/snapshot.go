@@ -19,19 +19,20 @@ type Snapshot struct {
 	Distribution string // empty until Synced
 	Managed      bool   // a cloud runs the control plane
 
-	refusal error // why there is no list, if pods or Nodes are forbidden
-	readers []Reader
+	kubelets bool  // they are listed, or will be
+	refusal  error // why there is no list, if pods or Nodes are forbidden
+	readers  []reportedReader
 }
 
-func snapshotOf(found Result) Snapshot {
-	return Snapshot{
-		Targets: found.Targets, Notes: found.Notes, Synced: true,
-		Distribution: found.Distribution.Name, Managed: found.Distribution.Managed(),
-	}
+// accept takes a complete list.
+func (s *Snapshot) accept(found findings) {
+	s.Targets, s.Notes = found.Targets, found.Notes
+	s.Distribution, s.Managed = found.Distribution.Name, found.Distribution.Managed()
+	s.Synced, s.Saved, s.refusal = true, false, nil
 }
 
 // setStatus copies what the cluster now says of pods and Nodes onto a list that is otherwise held back.
-func (s *Snapshot) setStatus(found Result) {
+func (s *Snapshot) setStatus(found findings) {
 	s.Targets = slices.Clone(s.Targets)
 	for i := range s.Targets {
 		found.SetStatus(&s.Targets[i])
@@ -41,11 +42,13 @@ func (s *Snapshot) setStatus(found Result) {
 // Settled reports whether discovery has synced or been refused, so that waiting would bring nothing.
 func (s *Snapshot) Settled() bool { return s.Synced || s.refusal != nil }
 
-// Sources returns the present health of each source that applies.
-func (s *Snapshot) Sources() []kube.SourceStatus {
-	sources := make([]kube.SourceStatus, len(s.readers))
-	for i, reader := range s.readers {
-		sources[i] = kube.SourceStatus{Name: reader.Name, Health: reader.Health()}
+// Sources returns the present freshness of each source that applies.
+func (s *Snapshot) Sources() (sources []kube.Source) {
+	for _, r := range s.readers {
+		freshness := r.Freshness()
+		if unused := r.Name == savedListSource && !freshness.Synced() && freshness.Err == nil; !unused {
+			sources = append(sources, kube.Source{Name: r.Name, Freshness: freshness})
+		}
 	}
 	return sources
 }

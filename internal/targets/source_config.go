@@ -38,13 +38,13 @@ func readConfigured(r *readers, c *cluster) {
 		follow := func(settings string, run func(context.Context, *groupCache)) {
 			key := readerKey{name: settings}
 			cache := cacheOf(r, key, run)
-			found, health := cache.Read()
+			found, freshness := cache.Read()
 			groups = append(groups, slices.Concat(found...)...)
-			r.reported = append(r.reported, Reader{r.source.name, cache.Health})
-			if !health.Synced() {
+			r.reported = append(r.reported, reportedReader{r.source.name, cache.Freshness})
+			if !freshness.Synced() {
 				r.unread[configSourceOf(entry.Component)] = true
 			}
-			if !health.Synced() && health.Err == nil {
+			if !freshness.Synced() && freshness.Err == nil {
 				r.await(key, r.source.deadline)
 			}
 		}
@@ -83,12 +83,12 @@ func staticGroups(entry *config.Targets) (groups []*targetgroup.Group) {
 	return groups
 }
 
-// healthAfter returns a reader's health after an attempt. Unlike a lost connection to the API, a failure counts at once.
-func healthAfter(cache *groupCache, interval time.Duration, err error) kube.Health {
+// freshnessAfter returns a reader's freshness after an attempt. Unlike a lost connection to the API, a failure counts at once.
+func freshnessAfter(cache *groupCache, interval time.Duration, err error) kube.Freshness {
 	if err != nil {
-		return kube.Health{LastCheck: cache.Health().LastCheck, Err: err}
+		return kube.Freshness{LastCheck: cache.Freshness().LastCheck, Err: err}
 	}
-	return kube.Health{}.Succeeded(time.Now(), max(interval, time.Minute))
+	return kube.Freshness{}.Succeeded(time.Now(), max(interval, time.Minute))
 }
 
 // addConfigured adds the user's targets. One that the cluster shows too keeps its instance, and is scraped as the user says.
@@ -100,7 +100,7 @@ func addConfigured(b *builder) {
 			b.note("The configured target "+label(model.AddressLabel)+" is not listed: it is not host:port.", "Add the port, and no scheme or path.")
 			continue
 		}
-		l := Listener{Endpoint: address, Scheme: netaddr.HTTPS, Auth: cmp.Or(target.from.Auth, component.AuthNone), Path: label(model.MetricsPathLabel)}
+		l := listener{Endpoint: address, Scheme: netaddr.HTTPS, Auth: cmp.Or(target.from.Auth, component.AuthNone), Path: label(model.MetricsPathLabel)}
 		if l.Auth == component.AuthNone {
 			l.Scheme = netaddr.HTTP
 		}
@@ -113,7 +113,7 @@ func addConfigured(b *builder) {
 			if !ok {
 				instance = netaddr.Endpoint{Host: at.Address, Port: address.Port}
 			}
-			m = b.Add(&Member{
+			m = b.Add(&member{
 				Component: target.from.Component, Job: job, Instance: instance, Node: at.Node, Source: SourceConfig, Evidence: "the config file's targets",
 			})
 		}

@@ -22,7 +22,7 @@ func followDNS(ctx context.Context, lookup dns.SDConfig, cache *groupCache, logg
 	})
 	interval := time.Duration(lookup.RefreshInterval)
 	if err != nil {
-		cache.Apply(kube.Update[[]*targetgroup.Group]{Health: healthAfter(cache, interval, err)})
+		cache.Apply(kube.Update[[]*targetgroup.Group]{Freshness: freshnessAfter(cache, interval, err)})
 		return
 	}
 	refreshes := make(chan []*targetgroup.Group)
@@ -32,10 +32,10 @@ func followDNS(ctx context.Context, lookup dns.SDConfig, cache *groupCache, logg
 		case <-ctx.Done():
 			return
 		case groups := <-refreshes:
-			update := kube.Update[[]*targetgroup.Group]{Changes: []kube.Change[[]*targetgroup.Group]{{Value: groups}}, Health: healthAfter(cache, interval, nil)}
+			update := kube.Update[[]*targetgroup.Group]{Changes: []kube.Change[[]*targetgroup.Group]{{Value: groups}}, Freshness: freshnessAfter(cache, interval, nil)}
 			if len(groups) == 0 {
 				err := fmt.Errorf("the DNS lookup of %s failed; check the name, and the servers in /etc/resolv.conf", lookup.Names[0])
-				update.Changes, update.Health = nil, healthAfter(cache, interval, err)
+				update.Changes, update.Freshness = nil, freshnessAfter(cache, interval, err)
 			}
 			cache.Apply(update)
 		}

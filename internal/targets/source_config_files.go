@@ -29,10 +29,10 @@ func followFiles(ctx context.Context, pattern string, interval time.Duration, ca
 	parsed := map[string][]byte{}
 	for {
 		changes, err := scanFiles(pattern, parsed)
-		if err != nil && cache.Health().Err == nil {
+		if err != nil && cache.Freshness().Err == nil {
 			logger.Warn("Cannot read a file of targets; its last ones stay listed", "err", err)
 		}
-		cache.Apply(kube.Update[[]*targetgroup.Group]{Changes: changes, Health: healthAfter(cache, interval, err)})
+		cache.Apply(kube.Update[[]*targetgroup.Group]{Changes: changes, Freshness: freshnessAfter(cache, interval, err)})
 		select {
 		case <-ctx.Done():
 			return

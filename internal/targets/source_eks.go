@@ -48,9 +48,9 @@ func addEKS(b *builder) {
 	for _, name := range b.eksServes {
 		for _, address := range b.apiEndpoints {
 			path := eksAPI + "/" + eksResources[name] + "/container/metrics"
-			b.Add(&Member{
+			b.Add(&member{
 				Component: name, Job: component.Job(name), Instance: address,
-				Listeners: []Listener{{Endpoint: address, Scheme: netaddr.HTTPS, Auth: component.AuthToken, Path: path, Proxied: true}},
+				Listeners: []listener{{Endpoint: address, Scheme: netaddr.HTTPS, Auth: component.AuthToken, Path: path, Proxied: true}},
 				Source:    SourceEKS, Evidence: "APIService v1.metrics.eks.amazonaws.com",
 			})
 		}

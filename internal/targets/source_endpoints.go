@@ -35,9 +35,9 @@ func addAPIEndpoints(b *builder) {
 		return
 	}
 	for _, address := range b.apiEndpoints {
-		b.Add(&Member{
+		b.Add(&member{
 			Component: component.APIServer, Job: component.Job(component.APIServer), Instance: address, Node: b.Nodes.At(address.Host),
-			Listeners: []Listener{{Endpoint: address, Scheme: netaddr.HTTPS, Auth: component.AuthToken}},
+			Listeners: []listener{{Endpoint: address, Scheme: netaddr.HTTPS, Auth: component.AuthToken}},
 			Source:    SourceAPIEndpoints, Evidence: "the address of Service default/kubernetes",
 		})
 	}

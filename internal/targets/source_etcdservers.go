@@ -15,19 +15,19 @@ import (
 // etcdClient is an API server, as far as it tells where etcd is.
 type etcdClient struct {
 	command          cmdline.Command
-	at               Host // where a loopback address leads; zero if unknown
+	at               machine // where a loopback address leads; zero if unknown
 	source, evidence string
 }
 
 // etcdClients returns the best account there is: the API servers' own flags, else kubeadm's config, else /flagz.
 func (b *builder) etcdClients() (clients []etcdClient) {
-	add := func(command cmdline.Command, at Host, source, evidence string) {
+	add := func(command cmdline.Command, at machine, source, evidence string) {
 		if len(command.List("etcd-servers")) > 0 {
 			clients = append(clients, etcdClient{command, at, source, evidence})
 		}
 	}
-	for _, m := range b.All(func(m *Member) bool { return m.Component == component.APIServer && m.Source == SourcePod }) {
-		at := Host{Address: cmp.Or(m.Node.Address(b.Family), m.Instance.Host), Node: m.Node}
+	for _, m := range b.All(func(m *member) bool { return m.Component == component.APIServer && m.Source == SourcePod }) {
+		at := machine{Address: cmp.Or(m.Node.Address(b.Family), m.Instance.Host), Node: m.Node}
 		add(m.Command, at, SourceEtcdServers, "the etcd flags of the API server on "+m.NodeName())
 	}
 	for _, n := range b.Nodes.Trusted {
@@ -36,7 +36,7 @@ func (b *builder) etcdClients() (clients []etcdClient) {
 		}
 	}
 	if len(clients) == 0 && b.kubeadm != nil {
-		add(b.kubeadm.command, Host{}, SourceKubeadm, "ConfigMap kube-system/kubeadm-config")
+		add(b.kubeadm.command, machine{}, SourceKubeadm, "ConfigMap kube-system/kubeadm-config")
 	}
 	if len(clients) == 0 && b.flagz != nil {
 		for _, at := range b.flagzHosts() {
@@ -69,7 +69,7 @@ func etcdClusters(command cmdline.Command) map[string][]netaddr.URL {
 }
 
 // etcdJobOf tells a second etcd pod from the main one by the override that names it.
-func (b *builder) etcdJobOf(m *Member) string {
+func (b *builder) etcdJobOf(m *member) string {
 	if m.Job != component.EtcdJob {
 		return m.Job
 	}
@@ -115,25 +115,26 @@ func (b *builder) behindBalancer(servers []netaddr.URL) bool {
 func (b *builder) addEtcdServer(client etcdClient, job string, u netaddr.URL) {
 	at, bind := b.HostOf(u.Host), u.Host
 	if netaddr.IsLoopback(u.Host) && at.Node == nil {
-		if at = client.at; at.Address == "" {
+		at = client.at
+		if at.Address == "" {
 			b.note("etcd listens at "+u.String()+" on a host that "+client.evidence+" does not name.", "Give its address under targets: in the config file.")
 			return
 		}
 	} else if !netaddr.IsIP(bind) {
 		bind = at.Address
 	}
-	l := at.Listen(u.Scheme, EtcdAuth(u.Scheme), bind, u.Port)
+	l := at.Listen(u.Scheme, etcdAuth(u.Scheme), bind, u.Port)
 	l.ClientPort = true
 	m := cmp.Or(b.OnNode(job, at.Node), b.AtEndpoint(job, l.Endpoint))
 	if m == nil {
 		// Another job may know it under a better name, as with kOps' own clusters.
-		hasTwin := slices.ContainsFunc(b.OnHost(l.Host), func(o *Member) bool {
+		hasTwin := slices.ContainsFunc(b.OnHost(l.Host), func(o *member) bool {
 			return o.Component == component.Etcd && o.MembershipKnown && o.Instance.Port == l.Port
 		})
 		if hasTwin || b.MembershipKnown(job) {
 			return
 		}
-		m = b.Add(&Member{
+		m = b.Add(&member{
 			Component: component.Etcd, Job: job, Instance: l.Endpoint, Node: at.Node, Source: client.source, Evidence: client.evidence,
 			Unconfirmed: client.source != SourceEtcdServers && at.Node == nil && b.mayBeHosted(u.Host),
 		})
@@ -153,10 +154,10 @@ func (b *builder) addEtcdServer(client etcdClient, job string, u netaddr.URL) {
 
 // guessClientPorts gives etcd pods whose config file cannot be seen the usual client port.
 func (b *builder) guessClientPorts() {
-	for _, m := range b.All(func(m *Member) bool { return m.FlagsUnknown }) {
+	for _, m := range b.All(func(m *member) bool { return m.FlagsUnknown }) {
 		if _, ok := m.OpenListener(); !ok {
-			at := Host{Address: m.Instance.Host, Node: m.Node}
-			m.Listeners = append(m.Listeners, EtcdListeners(at, []netaddr.URL{m.Instance.URL(netaddr.HTTPS)}, true)...)
+			at := machine{Address: m.Instance.Host, Node: m.Node}
+			m.Listeners = append(m.Listeners, etcdListeners(at, []netaddr.URL{m.Instance.URL(netaddr.HTTPS)}, true)...)
 		}
 	}
 }

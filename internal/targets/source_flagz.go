@@ -63,7 +63,7 @@ func parseFlagz(body []byte) *flagz {
 
 // flagzHosts returns the hosts to which a loopback address in /flagz leads, or one zero Host.
 // Any API server may have answered, so each is taken to be like that one.
-func (b *builder) flagzHosts() (hosts []Host) {
+func (b *builder) flagzHosts() (hosts []machine) {
 	addresses := []string{b.flagz.advertised}
 	if slices.ContainsFunc(b.apiEndpoints, func(e netaddr.Endpoint) bool { return e.Host == b.flagz.advertised }) {
 		for _, e := range b.apiEndpoints {
@@ -76,7 +76,7 @@ func (b *builder) flagzHosts() (hosts []Host) {
 		}
 	}
 	if len(hosts) == 0 {
-		return []Host{{}}
+		return []machine{{}}
 	}
 	return hosts
 }

@@ -63,7 +63,7 @@ func addK0s(b *builder) {
 				flags = "--listen-client-urls=https://127.0.0.1:2379"
 			}
 			// A member is named after its host, and so are the holders of the locks.
-			m := &Member{Component: name, Hostname: netaddr.Canonical(controller.name), Source: SourceEtcdMembers, Evidence: "EtcdMember " + controller.name}
+			m := &member{Component: name, Hostname: netaddr.Canonical(controller.name), Source: SourceEtcdMembers, Evidence: "EtcdMember " + controller.name}
 			b.addWithDefaults(m, flags, at)
 		}
 	}

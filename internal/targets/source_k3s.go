@@ -15,8 +15,8 @@ func addK3s(b *builder) {
 		if n.K3s == nil {
 			continue
 		}
-		add := func(name, defaults string, at Host) *Member {
-			m := &Member{Component: name, Command: n.K3s.CommandOf(name, defaults), Source: SourceNode, Evidence: k3sEvidence(n)}
+		add := func(name, defaults string, at machine) *member {
+			m := &member{Component: name, Command: n.K3s.CommandOf(name, defaults), Source: SourceNode, Evidence: k3sEvidence(n)}
 			if !n.K3s.Disables(name) {
 				b.addProcess(m, at)
 			}
@@ -27,12 +27,12 @@ func addK3s(b *builder) {
 			election := b.k3sElection(n)
 			for _, name := range []string{component.Scheduler, component.ControllerManager, component.CloudControllerManager} {
 				m := add(name, k3sDefaults(n, name), at)
-				if _, set := m.Command.Bool("leader-elect"); !set && (m.Election == Elects || election == Unelected) {
+				if _, set := m.Command.Bool("leader-elect"); !set && (m.Election == elects || election == unelected) {
 					m.Election = election
 				}
 			}
 		}
-		if n.HasRole(RoleEtcd) {
+		if n.HasRole(roleEtcd) {
 			if netaddr.IsDialableIP(n.K3s.EtcdAddress) {
 				at.Address = n.K3s.EtcdAddress
 			}
@@ -41,30 +41,30 @@ func addK3s(b *builder) {
 	}
 }
 
-func k3sEvidence(n *Node) string { return "the node-args annotation of Node " + n.Name }
+func k3sEvidence(n *node) string { return "the node-args annotation of Node " + n.Name }
 
 // runsK3sControlPlane is false for RKE2, which runs pods, and for a server that is only an etcd member.
-func (b *builder) runsK3sControlPlane(n *Node) bool {
-	return n.K3s != nil && !n.K3s.RKE2 && (n.HasRole(ControlPlaneRoles...) || !b.Nodes.HasRoles)
+func (b *builder) runsK3sControlPlane(n *node) bool {
+	return n.K3s != nil && !n.K3s.RKE2 && (n.HasRole(controlPlaneRoles...) || !b.Nodes.HasRoles)
 }
 
 // k3sElection follows the datastore: k3s holds elections unless that is SQLite.
-func (b *builder) k3sElection(n *Node) Election {
+func (b *builder) k3sElection(n *node) electionMode {
 	command := n.K3s.Command
-	hasPeer := slices.ContainsFunc(b.Nodes.Trusted, func(other *Node) bool { return other != n && other.K3s != nil })
+	hasPeer := slices.ContainsFunc(b.Nodes.Trusted, func(other *node) bool { return other != n && other.K3s != nil })
 	switch {
-	case n.K3s.On("cluster-init") || cmp.Or(command.Value("server"), command.Value("s")) != "" || b.Nodes.AnyHas(RoleEtcd):
-		return Elects
+	case n.K3s.On("cluster-init") || cmp.Or(command.Value("server"), command.Value("s")) != "" || b.Nodes.AnyHas(roleEtcd):
+		return elects
 	case command.Value("datastore-endpoint") == "":
-		return Unelected
+		return unelected
 	case hasPeer:
-		return Elects
+		return elects
 	default:
-		return MayElect // k3s masks the endpoint, which may be SQLite too
+		return mayElect // k3s masks the endpoint, which may be SQLite too
 	}
 }
 
-func k3sDefaults(n *Node, name string) string {
+func k3sDefaults(n *node, name string) string {
 	if minor := n.Versions.Kubelet; component.IsCore(name) && minor != 0 && minor < 22 {
 		return "--secure-port=0 --address=127.0.0.1"
 	}

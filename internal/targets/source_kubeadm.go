@@ -71,13 +71,13 @@ func reduceKubeadmConfig(configMap *corev1.ConfigMap) (*kubeadmConfig, bool) {
 }
 
 // kubeadmHTTPListener returns where a member of an external cluster serves HTTP, if kubeadm was told.
-func (b *builder) kubeadmHTTPListener(job string, m *Member) ([]Listener, bool) {
+func (b *builder) kubeadmHTTPListener(job string, m *member) ([]listener, bool) {
 	if b.kubeadm == nil || job != component.EtcdJob {
 		return nil, false
 	}
 	for _, u := range b.kubeadm.httpEndpoints {
 		if m.RunsOn(u.Host) {
-			return EtcdListeners(b.HostOf(u.Host), []netaddr.URL{u}, true), true
+			return etcdListeners(b.HostOf(u.Host), []netaddr.URL{u}, true), true
 		}
 	}
 	return nil, false

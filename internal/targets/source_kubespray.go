@@ -21,14 +21,14 @@ func addEtcdMetrics(b *builder) {
 	for _, address := range b.etcdMetrics {
 		m := b.WithListener(component.EtcdJob, address, SourceEtcdMetrics)
 		if m == nil && !membershipKnown {
-			m = b.Add(&Member{
-				Component: component.Etcd, Job: component.EtcdJob, Instance: netaddr.Endpoint{Host: address.Host, Port: EtcdClientPort},
+			m = b.Add(&member{
+				Component: component.Etcd, Job: component.EtcdJob, Instance: netaddr.Endpoint{Host: address.Host, Port: etcdClientPort},
 				Node: b.Nodes.At(address.Host), Source: SourceEtcdMetrics, Evidence: "Endpoints kube-system/etcd-metrics",
 			})
 		}
 		// kubespray writes them even where etcd is a pod that does not listen there.
 		if m != nil && (m.Source != SourcePod || m.FlagsUnknown) {
-			m.PreferListener(PlainListener(address.Host, address.Port))
+			m.PreferListener(plainListener(address.Host, address.Port))
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 func (c *cluster) mayRunHostProcesses() bool {
 	d := c.distribution()
 	_, known := d.HostProcess(component.Scheduler, distribution.Versions{})
-	if known || d.Managed() || slices.ContainsFunc(c.nodes.Trusted, func(n *Node) bool { return n.K3s != nil }) {
+	if known || d.Managed() || slices.ContainsFunc(c.nodes.Trusted, func(n *node) bool { return n.K3s != nil }) {
 		return false
 	}
 	return slices.ContainsFunc(component.Core, func(name string) bool {
@@ -28,7 +28,7 @@ func (c *cluster) mayRunHostProcesses() bool {
 
 // readLockHolders watches who holds the core locks, which is the only trace of a control plane under systemd.
 func readLockHolders(r *readers, c *cluster) {
-	if r.starting() || !c.mayRunHostProcesses() || !slices.ContainsFunc(c.nodes.Trusted, (*Node).IsControlPlane) {
+	if r.starting() || !c.mayRunHostProcesses() || !slices.ContainsFunc(c.nodes.Trusted, (*node).IsControlPlane) {
 		return
 	}
 	c.lockHolders = map[string]string{}
@@ -50,10 +50,10 @@ func addByLockHolder(b *builder) {
 	if b.lockHolders == nil {
 		return
 	}
-	nodes := slices.DeleteFunc(slices.Clone(b.Nodes.Trusted), func(n *Node) bool { return !n.IsControlPlane() })
+	nodes := slices.DeleteFunc(slices.Clone(b.Nodes.Trusted), func(n *node) bool { return !n.IsControlPlane() })
 	heldByNode := func(name string) bool {
 		isHolder := func(host string) bool { return netaddr.ShortName(host) == netaddr.ShortName(b.lockHolders[name]) }
-		return b.lockHolders[name] != "" && slices.ContainsFunc(nodes, func(n *Node) bool { return slices.ContainsFunc(n.Hosts(), isHolder) })
+		return b.lockHolders[name] != "" && slices.ContainsFunc(nodes, func(n *node) bool { return slices.ContainsFunc(n.Hosts(), isHolder) })
 	}
 	absent := slices.DeleteFunc(slices.Clone(component.Core), b.Has)
 	for _, name := range absent {
@@ -62,7 +62,7 @@ func addByLockHolder(b *builder) {
 			continue
 		}
 		for _, n := range nodes {
-			m := &Member{Component: name, Source: SourceNode, Evidence: "the role of Node " + n.Name + ", and the holder of a core lock"}
+			m := &member{Component: name, Source: SourceNode, Evidence: "the role of Node " + n.Name + ", and the holder of a core lock"}
 			b.addWithDefaults(m, "", b.HostOfNode(n))
 		}
 	}

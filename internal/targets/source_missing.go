@@ -8,7 +8,7 @@ import (
 
 // addMissing lists the static pods that ought to exist, so that their `up` is 0 and not absent.
 func addMissing(b *builder) {
-	isStatic := func(m *Member) bool { return m.Static && !m.NoListener }
+	isStatic := func(m *member) bool { return m.Static && !m.NoListener }
 	present := b.All(isStatic)
 	for _, had := range b.previous.static {
 		// A Node of the same name at another address is another machine, and the old address may be a stranger's.
@@ -33,24 +33,24 @@ func addMissing(b *builder) {
 }
 
 // lacks reports whether a Node's role calls for a member like the given one, and it has none.
-func (b *builder) lacks(n *Node, like *Member) bool {
+func (b *builder) lacks(n *node, like *member) bool {
 	return n != nil && len(n.Roles) > 0 && n.HasRole(b.Nodes.RolesOf(like.Component)...) && n.Address(b.Family) != "" &&
 		!n.K3s.Disables(like.Component) && b.OnNode(like.Job, n) == nil
 }
 
 // allPeersHave reports whether every other Node of some role of n runs the peer's job.
-func (b *builder) allPeersHave(n *Node, peer *Member, present []*Member) bool {
+func (b *builder) allPeersHave(n *node, peer *member, present []*member) bool {
 	return slices.ContainsFunc(b.Nodes.RolesOf(peer.Component), func(role string) bool {
-		without := func(other *Node) bool {
+		without := func(other *node) bool {
 			return other != n && other.HasRole(role) && !other.K3s.Disables(peer.Component) &&
-				!slices.ContainsFunc(present, func(m *Member) bool { return m.Job == peer.Job && m.Node == other })
+				!slices.ContainsFunc(present, func(m *member) bool { return m.Job == peer.Job && m.Node == other })
 		}
 		return n.HasRole(role) && peer.Node.HasRole(role) && !slices.ContainsFunc(b.Nodes.Trusted, without)
 	})
 }
 
 // missingFrom makes the member that a Node would have if it ran what another member runs.
-func (b *builder) missingFrom(n *Node, like *Member) *Member {
+func (b *builder) missingFrom(n *node, like *member) *member {
 	m := *like
 	m.Node, m.Missing, m.Relays, m.UserLabels, m.Listeners = n, true, nil, nil, slices.Clone(like.Listeners)
 	if like.NodeName() != n.Name {
@@ -59,7 +59,8 @@ func (b *builder) missingFrom(n *Node, like *Member) *Member {
 			m.Listeners[i].Host = m.Instance.Host
 		}
 	}
-	if m.Evidence = "the static pod that it had"; m.Pod == "" {
+	m.Evidence = "the static pod that it had"
+	if m.Pod == "" {
 		m.Evidence = "the static pod that the other Nodes of its role have"
 	}
 	return &m

@@ -22,8 +22,8 @@ func readNodes(r *readers, c *cluster) {
 	selectors := []string{""}
 	if !c.options.Kubelets {
 		selectors = []string{distribution.MicroK8sControlPlane}
-		for _, role := range Roles {
-			selectors = append(selectors, RolePrefix+role)
+		for _, role := range nodeRoles {
+			selectors = append(selectors, rolePrefix+role)
 		}
 	}
 	for _, selector := range selectors {
@@ -32,10 +32,10 @@ func readNodes(r *readers, c *cluster) {
 	known := c.watchedNodes
 	if len(known) == 0 && !r.starting() { // any worker shows the distribution
 		if sample := poll(r, false, fetchAnyNode); sample != nil {
-			known = []*Node{sample}
+			known = []*node{sample}
 		}
 	}
-	c.nodes = SortNodes(known)
+	c.nodes = sortNodes(known)
 }
 
 // readFurtherNodes watches the Nodes that run a pod but have no role, and, where no pod shows the control plane, those with a rarer label.
@@ -45,7 +45,7 @@ func readFurtherNodes(r *readers, c *cluster) {
 	}
 	var names []string
 	for _, p := range c.pods {
-		if p.nodeName != "" && c.trustsPod(p) && !slices.ContainsFunc(c.watchedNodes, func(n *Node) bool { return n.Name == p.nodeName }) {
+		if p.nodeName != "" && c.trustsPod(p) && !slices.ContainsFunc(c.watchedNodes, func(n *node) bool { return n.Name == p.nodeName }) {
 			names = append(names, p.nodeName)
 		}
 	}
@@ -55,25 +55,25 @@ func readFurtherNodes(r *readers, c *cluster) {
 		queries = append(queries, kube.Query{Resource: kube.Nodes, Name: name})
 	}
 	if c.mayRunHostProcesses() {
-		for _, selector := range RoleAliases {
+		for _, selector := range roleAliases {
 			queries = append(queries, kube.Query{Resource: kube.Nodes, Labels: selector})
 		}
 	}
-	var further []*Node
+	var further []*node
 	for _, q := range queries {
 		further = append(further, watch(r, q, reduceNode)...)
 	}
-	c.nodes = SortNodes(slices.Concat(further, c.nodes.Trusted, c.nodes.Others))
+	c.nodes = sortNodes(slices.Concat(further, c.nodes.Trusted, c.nodes.Others))
 }
 
-func reduceNode(n *corev1.Node) (*Node, bool) { return NodeOf(n), true }
+func reduceNode(n *corev1.Node) (*node, bool) { return nodeOf(n), true }
 
-func fetchAnyNode(ctx context.Context, client *kube.Client) (*Node, bool, error) {
+func fetchAnyNode(ctx context.Context, client *kube.Client) (*node, bool, error) {
 	first, found, err := kube.First[*corev1.Node](ctx, client, kube.Query{Resource: kube.Nodes})
 	if !found {
 		return nil, false, err
 	}
-	return NodeOf(first), true, err
+	return nodeOf(first), true, err
 }
 
 // addByRole lists what the distribution runs on its control-plane Nodes outside any pod.
@@ -83,30 +83,30 @@ func addByRole(b *builder) {
 		for _, n := range b.Nodes.Trusted {
 			runsIt := n.IsControlPlane()
 			if name == component.Etcd { // RKE1 with no etcd Node uses an external cluster
-				runsIt = n.HasRole(RoleEtcd) || n.HasRole(roles...) && !n.HasRole(RoleRKE1)
+				runsIt = n.HasRole(roleEtcd) || n.HasRole(roles...) && !n.HasRole(roleRKE1)
 			}
 			if !runsIt {
 				continue
 			}
 			if flags, ok := b.Distribution.HostProcess(name, n.Versions); ok {
-				b.addWithDefaults(&Member{Component: name, Source: SourceNode, Evidence: "the role of Node " + n.Name}, flags, b.HostOfNode(n))
+				b.addWithDefaults(&member{Component: name, Source: SourceNode, Evidence: "the role of Node " + n.Name}, flags, b.HostOfNode(n))
 			}
 		}
 	}
 }
 
 // addWithDefaults adds a host process whose flags cannot be seen, and are taken to be the given ones.
-func (b *builder) addWithDefaults(m *Member, flags string, at Host) {
+func (b *builder) addWithDefaults(m *member, flags string, at machine) {
 	m.Command, m.PortsAssumed = cmdline.Command{Args: strings.Fields(flags)}, true
 	b.addProcess(m, at)
-	m.Election = MayElect
+	m.Election = mayElect
 	for i := range m.Listeners {
 		m.Listeners[i].LoopbackAssumed = b.Distribution.DefaultFlagsOnly
 	}
 }
 
 // addProcess adds a member that is no pod, unless a pod describes it better.
-func (b *builder) addProcess(m *Member, at Host) {
+func (b *builder) addProcess(m *member, at machine) {
 	if at.Address == "" {
 		return
 	}
@@ -134,9 +134,9 @@ func (b *builder) addKubelets() {
 	}
 	for _, n := range slices.Concat(b.Nodes.Trusted, b.Nodes.Others) {
 		l := b.HostOfNode(n).Listen(netaddr.HTTPS, component.AuthToken, "", n.KubeletPort)
-		m := &Member{
+		m := &member{
 			Component: component.Kubelet, Job: component.Job(component.Kubelet), Instance: l.Endpoint, Node: n,
-			Listeners: []Listener{l}, Source: SourceNode, Evidence: "its Node",
+			Listeners: []listener{l}, Source: SourceNode, Evidence: "its Node",
 		}
 		if l.Host != "" && !b.excludes(m) {
 			b.Members = append(b.Members, m)

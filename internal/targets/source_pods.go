@@ -118,7 +118,7 @@ func (p *pod) readContainer(full *corev1.Pod) (picked *corev1.Container) {
 
 // addPods lists every replica of a Deployment, and one static pod for each job and Node.
 func addPods(b *builder) {
-	var members []*Member
+	var members []*member
 	for _, p := range b.pods {
 		if b.trustsPod(p) {
 			members = append(members, b.podMember(p))
@@ -126,7 +126,7 @@ func addPods(b *builder) {
 	}
 	slices.SortStableFunc(members, mostUsualFirst)
 	for _, m := range members {
-		isRival := func(o *Member) bool { return o.Static && o.Job == m.Job && o.NodeName() == m.NodeName() }
+		isRival := func(o *member) bool { return o.Static && o.Job == m.Job && o.NodeName() == m.NodeName() }
 		if m.Static && (b.First(isRival) != nil || b.isCopy(m)) {
 			b.note(m.Evidence+" has the label of "+m.Job+", but seems to be a second one, so it is not listed.",
 				"To scrape it, list it under targets: in the config file, with a job label of its own.")
@@ -139,16 +139,16 @@ func addPods(b *builder) {
 	}
 }
 
-func (b *builder) podMember(p *pod) *Member {
-	n := cmp.Or(b.Nodes.AnyNamed(p.nodeName), &Node{Name: p.nodeName})
-	m := &Member{
+func (b *builder) podMember(p *pod) *member {
+	n := cmp.Or(b.Nodes.AnyNamed(p.nodeName), &node{Name: p.nodeName})
+	m := &member{
 		Component: p.component, Job: p.job, Node: n, Pod: p.key.Name, Command: b.readableCommand(p),
 		Source: SourcePod, Evidence: "pod " + p.key.String(),
 		Static: p.mirror, Replica: !p.mirror, MembershipKnown: true,
 	}
-	at := Host{Address: netaddr.PickIP(p.ips, b.Family)}
+	at := machine{Address: netaddr.PickIP(p.ips, b.Family)}
 	if p.hostNetwork {
-		at = Host{Address: cmp.Or(netaddr.PickIP(n.InternalIPs, b.Family), at.Address), Node: n}
+		at = machine{Address: cmp.Or(netaddr.PickIP(n.InternalIPs, b.Family), at.Address), Node: n}
 	}
 	m.ReadFlags(at, cmp.Or(p.minor, n.Versions.Kubelet))
 	if p.metricsProxy { // the client certificate that OpenShift hands out is for this port

@@ -12,32 +12,32 @@ import (
 // Taken for the real one, it would hide that one's death.
 
 // hasUsualName reports whether a static pod's manifest is named as installers name it. The kubelet adds the Node's name.
-func hasUsualName(m *Member) bool {
+func hasUsualName(m *member) bool {
 	return m.Pod == m.Component+"-"+m.NodeName() || m.Pod == "openshift-"+m.Component+"-"+m.NodeName()
 }
 
 // mostUsualFirst puts first the pod that is most likely the component itself.
-func mostUsualFirst(a, b *Member) int {
+func mostUsualFirst(a, b *member) int {
 	return cmp.Or(
 		order.TrueFirst(hasUsualName(a), hasUsualName(b)),
-		order.TrueFirst(a.Election == Elects, b.Election == Elects),
+		order.TrueFirst(a.Election == elects, b.Election == elects),
 		order.TrueFirst(a.HasUsualPort(), b.HasUsualPort()),
 	)
 }
 
 // isCopy reports whether a static pod of a core component is a second one, even on a Node where the real one is gone.
-func (b *builder) isCopy(m *Member) bool {
+func (b *builder) isCopy(m *member) bool {
 	if !component.IsCore(m.Component) || hasUsualName(m) {
 		return false
 	}
-	if !HasUsualLock(m.Component, m.Command) || (m.Election == Unelected || m.NoListener) && !m.HasUsualPort() {
+	if !hasUsualLock(m.Component, m.Command) || (m.Election == unelected || m.NoListener) && !m.HasUsualPort() {
 		return true
 	}
 	// One that has taken the real one's place and port was only renamed.
-	displaces := func(had Member) bool {
+	displaces := func(had member) bool {
 		return had.Job == m.Job && had.NodeName() == m.NodeName() && had.Pod != m.Pod && had.Instance != m.Instance
 	}
-	differsFromPeer := func(o *Member) bool {
+	differsFromPeer := func(o *member) bool {
 		return o.Job == m.Job && hasUsualName(o) && o.Instance.Port != m.Instance.Port
 	}
 	return slices.ContainsFunc(b.previous.static, displaces) || b.First(differsFromPeer) != nil

@@ -69,10 +69,10 @@ func (c *cluster) isRelayPod(address string) bool {
 	return slices.ContainsFunc(c.relayPods, func(p relayPod) bool { return c.relayMember(p).Instance.String() == address })
 }
 
-func (c *cluster) relayMember(p relayPod) *Member {
-	n := cmp.Or(c.nodes.Named(p.nodeName), &Node{Name: p.nodeName})
+func (c *cluster) relayMember(p relayPod) *member {
+	n := cmp.Or(c.nodes.Named(p.nodeName), &node{Name: p.nodeName})
 	host := cmp.Or(netaddr.PickIP(n.InternalIPs, c.options.IPFamily), netaddr.PickIP(p.ips, c.options.IPFamily))
-	return &Member{Instance: netaddr.Endpoint{Host: host, Port: p.port}, Node: n, Pod: p.key.Name, Source: SourcePod, Evidence: "pod " + p.key.String()}
+	return &member{Instance: netaddr.Endpoint{Host: host, Port: p.port}, Node: n, Pod: p.key.Name, Source: SourcePod, Evidence: "pod " + p.key.String()}
 }
 
 func relayKey(address string) Key {
@@ -95,9 +95,9 @@ func addRelays(b *builder) {
 	}
 	for _, entry := range b.config.Relays {
 		address, _ := netaddr.ParseEndpoint(string(entry.Address))
-		b.addRelay(&Member{Instance: address, Node: b.Nodes.At(address.Host), Source: SourceConfig, Evidence: "the config file's relays"})
+		b.addRelay(&member{Instance: address, Node: b.Nodes.At(address.Host), Source: SourceConfig, Evidence: "the config file's relays"})
 	}
-	slices.SortFunc(b.Relays, func(x, y *Relay) int { return cmp.Compare(x.Address.String(), y.Address.String()) })
+	slices.SortFunc(b.Relays, func(x, y *relay) int { return cmp.Compare(x.Address.String(), y.Address.String()) })
 	b.findRelaysAway()
 
 	hasMemberList := map[string]bool{}          // by job
@@ -111,14 +111,14 @@ func addRelays(b *builder) {
 			}
 		}
 	}
-	// While a relay is away, so is the only word of some members.
+	// Keep the members that only a relay announced, for as long as that relay is away.
 	var orphans []Target
 	for _, t := range b.Previous {
 		if t.Source == SourceRelay && !hasMemberList[t.Job] && b.RelayAway[t.Address] {
 			orphans = append(orphans, *t)
 		}
 	}
-	slices.SortFunc(orphans, Compare)
+	slices.SortFunc(orphans, compareTargets)
 	for _, t := range orphans {
 		if m := memberOf(t); b.AtEndpoint(m.Job, m.Instance) == nil {
 			m.Node = b.Nodes.At(m.Instance.Host)
@@ -127,7 +127,7 @@ func addRelays(b *builder) {
 	}
 }
 
-func (b *builder) addRelay(m *Member) {
+func (b *builder) addRelay(m *member) {
 	address := m.Instance.String()
 	m.Component, m.Job = component.Relay, component.Job(component.Relay)
 	if b.RelayAt(address) != nil {
@@ -140,11 +140,11 @@ func (b *builder) addRelay(m *Member) {
 	} else if previous := b.Previous[relayKey(address)]; previous != nil {
 		auth = previous.Auth
 	}
-	m.Listeners = []Listener{{Endpoint: m.Instance, Scheme: netaddr.HTTPS, Auth: auth}}
+	m.Listeners = []listener{{Endpoint: m.Instance, Scheme: netaddr.HTTPS, Auth: auth}}
 	if m.Source == SourcePod {
 		b.next.relayPods[address] = b.Now
 	}
-	b.Relays = append(b.Relays, &Relay{Address: m.Instance, Node: m.Node, Result: answer})
+	b.Relays = append(b.Relays, &relay{Address: m.Instance, Node: m.Node, Result: answer})
 	b.Add(m)
 }
 
@@ -165,7 +165,7 @@ func (b *builder) findRelaysAway() {
 	}
 }
 
-func (b *builder) addAnnounced(r *Relay, e protocol.Entry) {
+func (b *builder) addAnnounced(r *relay, e protocol.Entry) {
 	fromMemberList := e.Source == protocol.SourceMemberList
 	at, instance, known := b.locate(r, e)
 	if known != nil {
@@ -173,18 +173,18 @@ func (b *builder) addAnnounced(r *Relay, e protocol.Entry) {
 		return
 	}
 	// A name that matches nothing is most likely a pod's other name, as on kOps.
-	hasPods := b.First(func(m *Member) bool { return m.Job == e.Job && m.Source == SourcePod }) != nil
+	hasPods := b.First(func(m *member) bool { return m.Job == e.Job && m.Source == SourcePod }) != nil
 	if at.Address == "" || (hasPods && !e.Local && !netaddr.IsIP(at.Address)) {
 		return
 	}
-	b.Add(&Member{
+	b.Add(&member{
 		Component: e.Component, Job: e.Job, Instance: instance, Node: at.Node,
 		Source: SourceRelay, Evidence: "the relay at " + r.Address.String(), MembershipKnown: fromMemberList,
 	})
 }
 
 // locate returns where an announced member runs, and the member if it is known.
-func (b *builder) locate(r *Relay, e protocol.Entry) (at Host, instance netaddr.Endpoint, known *Member) {
+func (b *builder) locate(r *relay, e protocol.Entry) (at machine, instance netaddr.Endpoint, known *member) {
 	instance, _ = netaddr.ParseEndpoint(e.Instance)
 	at = b.HostOf(instance.Host)
 	if at.Node == nil && netaddr.IsLoopback(at.Address) && (!netaddr.IsLoopback(r.Address.Host) || netaddr.IsLocalhost(at.Address)) {
@@ -192,7 +192,7 @@ func (b *builder) locate(r *Relay, e protocol.Entry) (at Host, instance netaddr.
 		case e.Local:
 			at = b.HostOf(r.Address.Host)
 		case !netaddr.IsLoopback(r.Address.Host):
-			return Host{}, instance, nil
+			return machine{}, instance, nil
 		}
 	}
 	if e.Local {
@@ -206,7 +206,7 @@ func (b *builder) locate(r *Relay, e protocol.Entry) (at Host, instance netaddr.
 func (b *builder) attachRelays() {
 	for _, r := range b.Relays {
 		for _, e := range r.Entries {
-			offer := RelayRoute{Relay: r, Entry: e}
+			offer := relayRoute{Relay: r, Entry: e}
 			if _, _, m := b.locate(r, e); m != nil && e.Local {
 				m.Relays = slices.Insert(m.Relays, 0, offer)
 			} else if m != nil {

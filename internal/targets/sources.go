@@ -1,5 +1,8 @@
 package targets
 
+// A source is one file and one row of the table below. A refresh first lets every source read, which
+// only looks at caches that watches and polls fill in the background. Then each adds its members.
+
 import "time"
 
 // source is one kind of evidence.
@@ -19,17 +22,18 @@ type source struct {
 const (
 	apiDeadline = 10 * time.Second
 
-	nodesSource     = "nodes"
-	podsSource      = "pods"
+	// NodesSource and PodsSource are required: there is no list without them.
+	NodesSource     = "nodes"
+	PodsSource      = "pods"
 	relayPodsSource = "relay-pods"
 	configSource    = "config-targets"
 )
 
 // sources has the most exact first, since a later source only adds to a member that is known.
 var sources = []source{
-	{name: nodesSource, required: true, deadline: apiDeadline, read: readNodes},
-	{name: podsSource, required: true, deadline: apiDeadline, read: readPods, add: addPods},
-	{name: nodesSource, required: true, deadline: apiDeadline, read: readFurtherNodes},
+	{name: NodesSource, required: true, deadline: apiDeadline, read: readNodes},
+	{name: PodsSource, required: true, deadline: apiDeadline, read: readPods, add: addPods},
+	{name: NodesSource, required: true, deadline: apiDeadline, read: readFurtherNodes},
 	{name: "static-pods", add: addMissing},
 	{name: "k3s", add: addK3s},
 	{name: "node-roles", add: addByRole},

@@ -163,7 +163,7 @@ func TestCloudMarksCountOnlyWithNoControlPlaneNode(t *testing.T) {
 	if got := f.refresh(); got.Distribution.Name != "eks" || !strings.Contains(got.Notes[0].Cause, "EKS hides") {
 		t.Errorf("got %s, %v", got.Distribution.Name, got.Notes)
 	}
-	n.Labels[RolePrefix+"control-plane"] = ""
+	n.Labels[rolePrefix+"control-plane"] = ""
 	if got := f.refresh().Distribution.Name; got != "unknown" {
 		t.Errorf("got %s", got)
 	}

@@ -12,7 +12,7 @@ import (
 // state is what one list hands to the next. Without it, a dead member would vanish.
 type state struct {
 	targets      map[Key]*Target
-	static       []Member             // static pods, present or missing, as they described themselves
+	static       []member             // static pods, present or missing, as they described themselves
 	relayPods    map[string]time.Time // when a relay's pod was last seen, by address
 	etcdAnswered map[string]bool      // the etcd jobs that this cluster is known to reach
 	saved        []Target             // the saved targets whose source has not been read since the start
@@ -39,7 +39,7 @@ func restore(saved []Target, now time.Time) state {
 		// The kubelet names a mirror pod after its Node.
 		if t.Source == SourcePod && t.Component != component.Relay && (t.Problem == component.ProblemMissing || strings.HasSuffix(t.Pod, "-"+t.Node)) {
 			m := memberOf(t)
-			m.Static, m.Node = true, &Node{Name: t.Node}
+			m.Static, m.Node = true, &node{Name: t.Node}
 			s.static = append(s.static, *m)
 		}
 		if relay := s.targets[relayKey(t.Address)]; t.Route == component.RouteRelay && (relay == nil || relay.Source == SourcePod) {
@@ -53,7 +53,7 @@ func restore(saved []Target, now time.Time) state {
 }
 
 // isOfAnotherCluster reports whether a saved list puts targets on Nodes, and this cluster has none of those Nodes at those addresses.
-func isOfAnotherCluster(saved []Target, nodes Nodes) bool {
+func isOfAnotherCluster(saved []Target, nodes nodeSet) bool {
 	onNodes := false
 	for _, t := range saved {
 		instance, _ := netaddr.ParseEndpoint(t.Instance)
@@ -68,7 +68,7 @@ func isOfAnotherCluster(saved []Target, nodes Nodes) bool {
 
 // keepSaved lets the saved targets stand in for a source that has failed since the start, as its last answer would have.
 func (b *builder) keepSaved() {
-	var found map[Key]*Member
+	var found map[Key]*member
 	for _, t := range b.previous.saved {
 		fromConfig := b.unread[configSourceOf(t.Component)]
 		isUnread := b.unread[sourceOf(t)]
@@ -80,13 +80,13 @@ func (b *builder) keepSaved() {
 			continue
 		}
 		if found == nil {
-			found = map[Key]*Member{}
+			found = map[Key]*member{}
 			for _, m := range b.Members {
-				found[KeyOf(m)] = m
+				found[keyOf(m)] = m
 			}
 		}
 		saved := memberOf(t)
-		hasListener := func(l Listener) bool { return l.String() == t.Address }
+		hasListener := func(l listener) bool { return l.String() == t.Address }
 		switch m := found[t.Key()]; {
 		case m == nil && isUnread:
 			saved.Node = b.Nodes.AnyNamed(t.Node)
@@ -109,20 +109,20 @@ func sourceOf(t Target) string {
 	case t.Source == SourcePod && t.Component == component.Relay:
 		return relayPodsSource
 	case t.Source == SourcePod:
-		return podsSource
+		return PodsSource
 	case t.Source == SourceNode:
-		return nodesSource
+		return NodesSource
 	default:
 		return t.Source
 	}
 }
 
 // memberOf is as much of a member as its target shows.
-func memberOf(t Target) *Member {
-	m := &Member{Component: t.Component, Job: t.Job, Pod: t.Pod, Source: t.Source, Evidence: t.Evidence, UserLabels: t.UserLabels, MembershipKnown: true}
+func memberOf(t Target) *member {
+	m := &member{Component: t.Component, Job: t.Job, Pod: t.Pod, Source: t.Source, Evidence: t.Evidence, UserLabels: t.UserLabels, MembershipKnown: true}
 	m.Instance, _ = netaddr.ParseEndpoint(t.Instance)
 	if address, _ := netaddr.ParseEndpoint(t.Address); t.Route != component.RouteRelay {
-		m.Listeners = []Listener{{
+		m.Listeners = []listener{{
 			Endpoint: address, Local: "localhost", Scheme: t.Scheme, Auth: t.Auth, Path: t.Path, Loopback: t.Route == component.RouteNone,
 			ClientPort: t.Component == component.Etcd && t.Auth == component.AuthClientCert && t.Source != SourceConfig,
 			Proxied:    t.Route == component.RouteAPIServer,

@@ -20,8 +20,8 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
-// MetricsPath is the usual one.
-const MetricsPath = "/metrics"
+// metricsPath is the usual one.
+const metricsPath = "/metrics"
 
 // The values of Target.Source.
 const (
@@ -56,6 +56,8 @@ type Target struct {
 	Refused bool
 	// RelayTLS is how to dial its relay, on that route.
 	RelayTLS promconfig.TLSConfig
+	// RelayOutdated says why the relay that it is, or is scraped through, cannot be asked about it.
+	RelayOutdated error
 
 	Scheme, Address, Path string // where to scrape
 	Route, Auth, Problem  string
@@ -68,7 +70,7 @@ type Target struct {
 	SharedRegistry bool // its port also has the series of other components
 	UserLabels     map[string]string
 
-	election     Election
+	election     electionMode
 	failingSince time.Time
 }
 
@@ -79,10 +81,10 @@ func (t Target) URL() string { return t.Scheme + "://" + t.Address + t.Path }
 func (t Target) Default() bool { return slices.Contains(component.Default, t.Component) }
 
 // Unelected reports whether the instance acts without holding a lock.
-func (t Target) Unelected() bool { return t.election == Unelected }
+func (t Target) Unelected() bool { return t.election == unelected }
 
 // Elects reports whether the instance is known to contend for its component's usual lock.
-func (t Target) Elects() bool { return t.election == Elects }
+func (t Target) Elects() bool { return t.election == elects }
 
 // Key is what tells one target's series from another's.
 type Key struct{ Job, Instance string }
@@ -90,11 +92,11 @@ type Key struct{ Job, Instance string }
 // Key returns the target's key.
 func (t Target) Key() Key { return Key{t.Job, t.Instance} }
 
-// KeyOf returns the key that a member's target has.
-func KeyOf(m *Member) Key { return Key{text.Label(m.Job), text.Label(m.Instance.String())} }
+// keyOf returns the key that a member's target has.
+func keyOf(m *member) Key { return Key{text.Label(m.Job), text.Label(m.Instance.String())} }
 
-// Compare is the order of the list.
-func Compare(a, b Target) int {
+// compareTargets is the order of the list.
+func compareTargets(a, b Target) int {
 	if a.Component != b.Component {
 		return cmp.Compare(slices.Index(component.All, a.Component), slices.Index(component.All, b.Component))
 	}
@@ -135,8 +137,8 @@ func (t Target) Group() *targetgroup.Group {
 	}
 }
 
-// FromGroup is the reverse of Group. It checks nothing.
-func FromGroup(group *targetgroup.Group) Target {
+// fromGroup is the reverse of Group. It checks nothing.
+func fromGroup(group *targetgroup.Group) Target {
 	label := func(name model.LabelName) string { return text.Label(string(group.Labels[name])) }
 	t := Target{
 		Job:            label(model.JobLabel),

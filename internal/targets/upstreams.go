@@ -39,14 +39,14 @@ type EtcdAccess struct {
 
 // Upstreams returns what runs on a Node, judged from the Node and its mirror pods alone.
 func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
-	n := NodeOf(host)
-	c := &cluster{nodes: SortNodes([]*Node{n})}
+	n := nodeOf(host)
+	c := &cluster{nodes: sortNodes([]*node{n})}
 	for _, p := range pods {
 		if reduced, ok := reducePod(p); ok && reduced.mirror && reduced.nodeName == n.Name {
 			c.addPod(reduced)
 		}
 	}
-	if n.Distribution == distribution.K0s && n.HasRole(ControlPlaneRoles...) { // without etcd there are no keys, and the relay leaves it out
+	if n.Distribution == distribution.K0s && n.HasRole(controlPlaneRoles...) { // without etcd there are no keys, and the relay leaves it out
 		c.k0sMembers = []k0sMember{{n.Name, n.Address("")}}
 	}
 	b := build(c, newState(), probe.Off, time.Time{})
@@ -56,7 +56,7 @@ func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 		client = found.command
 	}
 	var upstreams []Upstream
-	for _, m := range b.All(func(m *Member) bool {
+	for _, m := range b.All(func(m *member) bool {
 		return m.Node == n && m.Component != component.APIServer && len(m.Listeners) > 0
 	}) {
 		u := upstreamOf(m)
@@ -70,7 +70,7 @@ func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 		if len(clusters[job]) > 0 && b.OnNode(job, n) == nil && b.HasJob(job) {
 			upstreams = append(upstreams, Upstream{
 				Component: component.Etcd, Job: job, Source: SourceEtcdServers,
-				Auth: EtcdAuth(clusters[job][0].Scheme), Etcd: b.etcdAccess(n, job, cmdline.Command{}, client),
+				Auth: etcdAuth(clusters[job][0].Scheme), Etcd: b.etcdAccess(n, job, cmdline.Command{}, client),
 			})
 		}
 	}
@@ -78,12 +78,12 @@ func Upstreams(host *corev1.Node, pods []*corev1.Pod) []Upstream {
 }
 
 // guessedUpstreams returns the default ports of the core components that a control-plane Node may run under systemd.
-func (b *builder) guessedUpstreams(n *Node) (upstreams []Upstream) {
+func (b *builder) guessedUpstreams(n *node) (upstreams []Upstream) {
 	if !n.IsControlPlane() || !b.mayRunHostProcesses() || n.Address("") == "" {
 		return nil
 	}
 	for _, name := range slices.DeleteFunc(slices.Clone(component.Core), b.Has) {
-		m := &Member{Component: name, Job: component.Job(name), Source: SourceNode}
+		m := &member{Component: name, Job: component.Job(name), Source: SourceNode}
 		m.ReadFlags(b.HostOfNode(n), n.Versions.Kubelet)
 		u := upstreamOf(m)
 		u.Guessed = true
@@ -93,12 +93,12 @@ func (b *builder) guessedUpstreams(n *Node) (upstreams []Upstream) {
 }
 
 // upstreamOf picks the listener that needs the least, since from the member's own host all are in reach.
-func upstreamOf(m *Member) Upstream {
-	l := slices.MinFunc(m.Listeners, func(a, b Listener) int {
+func upstreamOf(m *member) Upstream {
+	l := slices.MinFunc(m.Listeners, func(a, b listener) int {
 		return cmp.Or(order.TrueFirst(a.Auth != component.AuthClientCert, b.Auth != component.AuthClientCert),
 			order.TrueFirst(!a.ClientPort, !b.ClientPort), order.TrueFirst(a.Loopback, b.Loopback))
 	})
-	u := Upstream{Component: m.Component, Job: m.Job, Instance: m.Instance.String(), Source: m.Source, MetricsURL: l.LocalURL().String() + MetricsPath, Auth: l.Auth}
+	u := Upstream{Component: m.Component, Job: m.Job, Instance: m.Instance.String(), Source: m.Source, MetricsURL: l.LocalURL().String() + metricsPath, Auth: l.Auth}
 	if m.Source == SourceEtcdMembers {
 		u.Source = SourceNode
 	}
@@ -106,7 +106,7 @@ func upstreamOf(m *Member) Upstream {
 }
 
 // etcdAccess prefers the key that the API server uses, which is known to work, to what the member's own flags allow.
-func (b *builder) etcdAccess(n *Node, job string, own, client cmdline.Command) *EtcdAccess {
+func (b *builder) etcdAccess(n *node, job string, own, client cmdline.Command) *EtcdAccess {
 	servers := etcdClusters(client)[job]
 	keys := b.Distribution.EtcdKeys
 	if moved, ok := n.K3s.EtcdKeys(); ok {
@@ -123,7 +123,7 @@ func (b *builder) etcdAccess(n *Node, job string, own, client cmdline.Command) *
 	for _, u := range servers {
 		access.ClientURLs = append(access.ClientURLs, u.String())
 	}
-	for _, l := range EtcdListeners(b.HostOfNode(n), netaddr.ParseURLs(cmdline.Items(own.Etcd("listen-client-urls"))), true) {
+	for _, l := range etcdListeners(b.HostOfNode(n), netaddr.ParseURLs(cmdline.Items(own.Etcd("listen-client-urls"))), true) {
 		if local := l.LocalURL().String(); !slices.Contains(access.ClientURLs, local) {
 			access.ClientURLs = append(access.ClientURLs, local)
 		}

@@ -39,7 +39,7 @@ func TestUpstreams(t *testing.T) {
 		"a worker": {mark: func(n *corev1.Node) { n.Labels = nil }},
 		"k3s with another data folder": {
 			mark: func(n *corev1.Node) {
-				n.Labels = map[string]string{RolePrefix + "etcd": "true"}
+				n.Labels = map[string]string{rolePrefix + "etcd": "true"}
 				n.Annotations["k3s.io/node-args"] = `["server","--data-dir","/srv/k3s/"]`
 			},
 			want: []string{"kube-etcd node http://127.0.0.1:2381/metrics none &{[https://192.0.2.1:2379 https://127.0.0.1:2379] " +

@@ -1,20 +1,16 @@
-// Package view is the picture of one cluster that the metrics, the page and the commands are made from.
+// Package view joins what the readers know into one picture of the cluster, and makes each verdict on it.
+// It does no I/O and reads no clock. The metrics, the JSON, the page and the commands only show what it has decided.
 package view
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/wanted"
 )
 
 // View is all that the exporter knows at one instant. Nothing in it changes.
@@ -27,65 +23,44 @@ type View struct {
 	Locks      election.Summary
 	Etcd       []etcd.Cluster
 	Discovery  *targets.Snapshot
+	Operators  []targets.Operator
 	Autoscaler autoscaler.Status
-	Sources    []Source // by name
+	Sources    Sources
 	// WorkloadsOverLimit counts the holders whose pods are not looked for.
 	WorkloadsOverLimit int
 	// OperatorsRefused is why operators' pods cannot be read, if RBAC is the reason. That is no fault.
 	OperatorsRefused error
 	ConfigErr        error // why the last reload failed
+
+	// Judge derives these from the above.
+	Instances []Instance // one for each of Discovery's targets
+	Health    Health
 }
 
-// Election is who leads one component, joined with the pods behind it and its history.
-type Election struct {
-	election.Election
-	// Etcd says that this is an etcd cluster, which has no lock.
-	Etcd bool
-	// Holder leads, or led last. It is remembered through a release.
-	Holder Holder
-	// Candidates are the pods that could lead, by name.
-	Candidates []Candidate
-	Wanted     wanted.Decision
-	// History is the latest handovers, newest first.
-	History []history.Handover
-	// Causes counts the final handovers since the start.
-	Causes map[cause.Cause]int64
-}
-
-// Holder is a lock's holder, and what it is known to be. Any part may be empty.
-type Holder struct{ Name, Namespace, Pod, Node, Instance string }
-
-// Candidate is a pod that could lead.
-type Candidate struct {
-	Namespace, Pod, Node string
-	Ready                kube.Readiness
-	Leader               bool
-}
-
-// Source is the health of all the readers of one name. It is as bad as the worst.
-type Source struct {
-	Name        string
-	Up          bool
-	LastSuccess time.Time // zero if never
-	Errs        []error
-}
-
-// Merge combines readers by name.
-func Merge(now time.Time, readers []kube.SourceStatus) (sources []Source) {
-	slices.SortFunc(readers, func(a, b kube.SourceStatus) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), a.LastCheck.Compare(b.LastCheck))
-	})
-	for _, reader := range readers {
-		if len(sources) == 0 || sources[len(sources)-1].Name != reader.Name {
-			sources = append(sources, Source{Name: reader.Name, Up: true, LastSuccess: reader.LastCheck})
-		}
-		source := &sources[len(sources)-1]
-		source.Up = source.Up && reader.Up(now)
-		if reader.Err != nil {
-			source.Errs = append(source.Errs, reader.Err)
-		}
+// Join makes the view of one set of readings.
+func Join(r Readings) View {
+	v := View{
+		Now:     r.Now(),
+		Cluster: r.Cluster, Probing: r.Options.Probe,
+		Locks: r.Locks.Summary, Discovery: r.Targets, Operators: r.operators(), Autoscaler: r.Autoscaler.Status,
+		WorkloadsOverLimit: r.Pods.OverLimit, OperatorsRefused: r.Pods.Refused(),
 	}
-	return sources
+	v.Sources = sourcesOf(v.Now, slices.Concat(r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.History.Sources))
+	for _, observed := range r.Etcd.Clusters {
+		v.Etcd = append(v.Etcd, observed.Evaluate(v.readinessOf(observed.Job)))
+	}
+	v.Elections = r.elections(v.Etcd)
+	return Judge(v)
+}
+
+// Judge returns the view with the state of each instance, and the health of the whole.
+func Judge(v View) View {
+	v.Instances = make([]Instance, len(v.Discovery.Targets))
+	for i := range v.Discovery.Targets {
+		v.Instances[i] = v.judgeInstance(&v.Discovery.Targets[i])
+	}
+	v.Health = v.judgeHealth()
+	return v
 }
 
 // Unelected returns the instances that act without an election.

@@ -26,6 +26,7 @@ type lookup struct {
 	done  bool      // found is an answer
 	due   time.Time // when to look again; zero for never
 	retry time.Duration
+	err   error // of the last attempt
 }
 
 // Run looks up holders, one at a time, until the context ends.
@@ -92,26 +93,16 @@ func (l *lookup) before(other *lookup) bool {
 
 // finish keeps a lookup's result, and returns how long to pause.
 func (r *Reader) finish(holder Holder, result found, err error) (pause time.Duration) {
-	defer r.changed()
+	defer r.news.Notify()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	now := time.Now()
-	_, refused := kube.MissingRule(err)
-	if _, known := kube.MissingRule(r.lookupErr); refused && !known {
+	refused := kube.IsRefusal(err)
+	if refused && !r.refused {
 		r.logger.Info("Operators' pods cannot be read, so their locks get no pod or candidates; the chart grants that with operators.enabled", "err", err)
 	}
-	r.lookupErr = err
-	l := r.lookups[holder]
-	switch {
-	case l == nil:
-	case err != nil:
-		l.due = now // behind the others
-	default:
-		l.found, l.done, l.due = result, true, time.Time{}
-		if result.workload == nil || result.workload.Gone {
-			l.retry = min(max(firstRetry, 4*l.retry), lastRetry)
-			l.due = now.Add(l.retry)
-		}
+	r.refused = refused
+	if l := r.lookups[holder]; l != nil {
+		l.finish(time.Now(), result, err)
 	}
 	switch {
 	case refused:
@@ -120,5 +111,18 @@ func (r *Reader) finish(holder Holder, result found, err error) (pause time.Dura
 		return failurePause
 	default:
 		return 0
+	}
+}
+
+func (l *lookup) finish(now time.Time, result found, err error) {
+	l.err = err
+	if err != nil {
+		l.due = now // behind the others
+		return
+	}
+	l.found, l.done, l.due = result, true, time.Time{}
+	if result.workload == nil || result.workload.Gone {
+		l.retry = min(max(firstRetry, 4*l.retry), lastRetry)
+		l.due = now.Add(l.retry)
 	}
 }

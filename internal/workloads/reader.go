@@ -9,11 +9,12 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
 // checkInterval is long because there are many of these watches, on a connection that the locks' watch checks all the time.
@@ -38,57 +39,67 @@ type Lock struct {
 // Limits bound the holders that are looked up, and the candidates of all locks together. Zero means the default.
 type Limits struct{ Workloads, Candidates int }
 
+// Inputs are what a Reader is told.
+type Inputs struct {
+	Locks []Lock // the most important first
+	Limits
+}
+
 // Reader keeps the pods behind a list of locks.
 type Reader struct {
-	client  *kube.Client
-	logger  *slog.Logger
-	changed func()
-	wake    chan struct{}
+	client *kube.Client
+	logger *slog.Logger
+	news   reader.Signal
+	wake   reader.Signal // for Run
+	last   atomic.Pointer[Snapshot]
 
-	// Only Update touches these.
-	pods      *kube.WatchSet[*corev1.Pod, Pod]
-	workloads *kube.WatchSet[kube.Object, Workload]
-	last      *Snapshot
+	// Only Set touches these.
+	pods      reader.Pool[kube.Query, *kube.Cache[Pod]]
+	workloads reader.Pool[kube.Query, *kube.Cache[Workload]]
 
-	mu        sync.Mutex // guards the rest
-	lookups   map[Holder]*lookup
-	lookupErr error
+	mu      sync.Mutex // guards the rest
+	lookups map[Holder]*lookup
+	refused bool // a refusal has been logged, and no lookup has worked since
 }
 
-// NewReader takes a function that it calls when Update has something new. That must not block.
-func NewReader(client *kube.Client, changed func(), logger *slog.Logger) *Reader {
-	return &Reader{
-		client: client, logger: logger, changed: changed, wake: make(chan struct{}, 1), last: &Snapshot{},
-		pods:      kube.NewWatchSet(client, reducePod, checkInterval, changed),
-		workloads: kube.NewWatchSet(client, reduceWorkload, checkInterval, changed),
-	}
+// NewReader returns a reader that signals news when another Set would bring a new snapshot.
+func NewReader(client *kube.Client, news reader.Signal, logger *slog.Logger) *Reader {
+	r := &Reader{client: client, logger: logger, news: news, wake: reader.NewSignal()}
+	r.last.Store(&Snapshot{})
+	return r
 }
 
-// Update takes the locks, the most important first, and returns what is known of them now. One goroutine must make all calls.
-func (r *Reader) Update(ctx context.Context, locks []Lock, limits Limits) *Snapshot {
+// Snapshot returns what was known at the last Set.
+func (r *Reader) Snapshot() *Snapshot { return r.last.Load() }
+
+// Set starts the lookups and watches that the locks need, stops the rest, and makes the next snapshot. The watches end with the context.
+func (r *Reader) Set(ctx context.Context, in Inputs) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	next := &Snapshot{matches: map[Holder]Match{}, standbys: map[Holder]Match{}, caches: map[healthReporter]bool{}}
-	lookups, candidates := map[Holder]*lookup{}, cmp.Or(limits.Candidates, defaultMaxCandidates)
+	next := &Snapshot{matches: map[Holder]Match{}, standbys: map[Holder]Match{}, caches: map[freshnessReporter]bool{}}
 	leaderless := map[Holder]bool{}
-	for _, lock := range locks {
+	for _, lock := range in.Locks {
 		leaderless[lock.Holder] = leaderless[lock.Holder] || lock.Leaderless
 	}
-	for rank, lock := range locks {
+	r.keepLookups(in)
+	next.lookupErr = r.lookupErr()
+
+	room := cmp.Or(in.Candidates, defaultMaxCandidates)
+	for _, lock := range in.Locks {
+		l := r.lookups[lock.Holder]
+		if l == nil {
+			next.OverLimit++
+			continue
+		}
 		match, known := next.matches[lock.Holder]
 		if !known {
-			if len(lookups) >= cmp.Or(limits.Workloads, defaultMaxWorkloads) {
-				next.OverLimit++
-				continue
-			}
-			l := r.lookupOf(lock.Holder)
-			l.rank, lookups[lock.Holder] = rank, l
-			match = r.match(ctx, lock.Holder, l, leaderless[lock.Holder], candidates, next)
+			match = r.match(ctx, lock.Holder, l, leaderless[lock.Holder], room, next)
 		}
 		// Each lock has series of its own for its candidates, so a holder of many locks counts many times.
-		if candidates -= len(match.Candidates); candidates < 0 && len(match.Candidates) > 1 {
-			candidates += len(match.Candidates)
+		if len(match.Candidates) > max(room, 1) {
 			match = match.withoutStandbys()
+		} else {
+			room -= len(match.Candidates)
 		}
 		if match.limited {
 			next.OverLimit++
@@ -97,18 +108,40 @@ func (r *Reader) Update(ctx context.Context, locks []Lock, limits Limits) *Snaps
 	}
 	r.pods.Prune()
 	r.workloads.Prune()
-	if len(lookups) == 0 {
-		r.lookupErr = nil
+	if next.OverLimit > 0 && r.Snapshot().OverLimit == 0 {
+		r.logger.Warn("The pods behind some locks are not read; exclude some locks, or raise elections.max_workloads or elections.max_candidates",
+			"count", next.OverLimit)
 	}
-	if next.OverLimit > 0 && r.last.OverLimit == 0 {
-		r.logger.Warn("The pods behind some locks are not read; exclude some locks, or raise elections.max_workloads or elections.max_candidates", "count", next.OverLimit)
+	r.last.Store(next)
+	r.wake.Notify()
+}
+
+// keepLookups leaves one lookup for each holder that the limit allows.
+func (r *Reader) keepLookups(in Inputs) {
+	kept := map[Holder]*lookup{}
+	for rank, lock := range in.Locks {
+		if kept[lock.Holder] == nil && len(kept) < cmp.Or(in.Workloads, defaultMaxWorkloads) {
+			kept[lock.Holder] = r.lookupOf(lock.Holder)
+			kept[lock.Holder].rank = rank
+		}
 	}
-	r.lookups, next.lookupErr, r.last = lookups, r.lookupErr, next
-	select {
-	case r.wake <- struct{}{}:
-	default:
+	r.lookups = kept
+}
+
+// lookupErr returns a failure of a lookup that is still needed: a refusal if there is one, else that of the most important.
+func (r *Reader) lookupErr() error {
+	var failed []*lookup
+	for _, l := range r.lookups {
+		if l.err != nil {
+			failed = append(failed, l)
+		}
 	}
-	return next
+	if len(failed) == 0 {
+		return nil
+	}
+	return slices.MinFunc(failed, func(a, b *lookup) int {
+		return cmp.Or(order.TrueFirst(kube.IsRefusal(a.err), kube.IsRefusal(b.err)), cmp.Compare(a.rank, b.rank))
+	}).err
 }
 
 // lookupOf needs no request for a standby that has taken over, or for a holder that can be no pod.
@@ -116,7 +149,7 @@ func (r *Reader) lookupOf(holder Holder) *lookup {
 	if l := r.lookups[holder]; l != nil {
 		return l
 	}
-	if match := r.last.Match(holder); match.Pod != nil && match.Workload != nil {
+	if match := r.Snapshot().Match(holder); match.Pod != nil && match.Workload != nil {
 		return &lookup{found: found{match.Pod.Key, new(*match.Workload)}, done: true}
 	}
 	return &lookup{done: len(podNames(holder.Name)) == 0}
@@ -125,19 +158,22 @@ func (r *Reader) lookupOf(holder Holder) *lookup {
 // match reads the watches that a lookup calls for, which starts them.
 func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless bool, room int, next *Snapshot) (m Match) {
 	if !l.done {
-		m.State = stateOf(kube.Health{Err: r.lookupErr})
+		m.State = stateOf(kube.Freshness{Err: next.lookupErr})
 		return m
 	}
 	m.State = Read
 	w := l.workload
 	if w != nil && w.Namespace != "" && leaderless {
-		cache := r.workloads.Cache(ctx, kube.Query{Resource: w.resource, Namespace: w.Namespace, Name: w.Name})
-		present, health := cache.Read()
+		query := kube.Query{Resource: w.resource, Namespace: w.Namespace, Name: w.Name}
+		cache := r.workloads.Use(ctx, query, func(ctx context.Context) *kube.Cache[Workload] {
+			return kube.WatchInto(ctx, r.client, query, reduceWorkload, checkInterval, r.news)
+		})
+		present, freshness := cache.Read()
 		if len(present) > 0 {
 			*w = present[0]
 		}
-		w.Gone = w.Gone || len(present) == 0 && health.Synced()
-		next.caches[cache], m.State = true, stateOf(health)
+		w.Gone = w.Gone || len(present) == 0 && freshness.Synced()
+		next.caches[cache], m.State = true, stateOf(freshness)
 	}
 
 	var pods []Pod
@@ -147,10 +183,12 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 		query = kube.Query{Resource: kube.Pods, Namespace: w.Namespace, Labels: w.selector}
 	}
 	if query.Namespace != "" {
-		cache := r.pods.Cache(ctx, query)
-		var health kube.Health
-		pods, health = cache.Read()
-		next.caches[cache], m.State = true, min(m.State, stateOf(health))
+		cache := r.pods.Use(ctx, query, func(ctx context.Context) *kube.Cache[Pod] {
+			return kube.WatchInto(ctx, r.client, query, reducePod, checkInterval, r.news)
+		})
+		var freshness kube.Freshness
+		pods, freshness = cache.Read()
+		next.caches[cache], m.State = true, min(m.State, stateOf(freshness))
 	}
 	names := podNames(holder.Name)
 	for _, pod := range pods {

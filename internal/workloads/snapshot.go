@@ -1,8 +1,6 @@
 package workloads
 
-import (
-	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
-)
+import "github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 
 // State is how far the pods behind a holder are known.
 type State int
@@ -16,11 +14,11 @@ const (
 	Read
 )
 
-func stateOf(health kube.Health) State {
-	if _, refused := kube.MissingRule(health.Err); refused {
+func stateOf(freshness kube.Freshness) State {
+	if kube.IsRefusal(freshness.Err) {
 		return Unavailable
 	}
-	if !health.Synced() {
+	if !freshness.Synced() {
 		return Pending
 	}
 	return Read
@@ -37,7 +35,8 @@ type Match struct {
 }
 
 func (m Match) withoutStandbys() Match {
-	if m.Candidates, m.limited = nil, true; m.Pod != nil {
+	m.Candidates, m.limited = nil, true
+	if m.Pod != nil {
 		m.Candidates = []Pod{*m.Pod}
 	}
 	return m
@@ -51,7 +50,7 @@ type Snapshot struct {
 	matches map[Holder]Match
 	// standbys has the match that each candidate would have as a holder.
 	standbys  map[Holder]Match
-	caches    map[healthReporter]bool
+	caches    map[freshnessReporter]bool
 	lookupErr error
 	unread    bool
 }
@@ -59,7 +58,7 @@ type Snapshot struct {
 // Unread is the snapshot of one who reads no pods.
 var Unread = &Snapshot{unread: true}
 
-type healthReporter interface{ Health() kube.Health }
+type freshnessReporter interface{ Freshness() kube.Freshness }
 
 func (s *Snapshot) add(holder Holder, m Match) {
 	s.matches[holder] = m
@@ -82,7 +81,7 @@ func (s *Snapshot) Match(holder Holder) Match {
 			return m
 		}
 	}
-	return Match{State: stateOf(kube.Health{Err: s.lookupErr})}
+	return Match{State: stateOf(kube.Freshness{Err: s.lookupErr})}
 }
 
 // Settled reports whether every holder has been looked up, or has failed to be.
@@ -97,27 +96,27 @@ func (s *Snapshot) Settled() bool {
 
 // Refused returns the API server's refusal to show pods or workloads, or nil.
 func (s *Snapshot) Refused() error {
-	if _, refused := kube.MissingRule(s.lookupErr); refused {
+	if kube.IsRefusal(s.lookupErr) {
 		return s.lookupErr
 	}
 	for cache := range s.caches {
-		if err := cache.Health().Err; stateOf(kube.Health{Err: err}) == Unavailable {
+		if err := cache.Freshness().Err; kube.IsRefusal(err) {
 			return err
 		}
 	}
 	return nil
 }
 
-// Sources returns the health of the watches and lookups. A refusal is no fault, and nor is a watch that has only just begun.
-func (s *Snapshot) Sources() (sources []kube.SourceStatus) {
-	add := func(health kube.Health) {
-		if stateOf(health) != Unavailable && (health.Synced() || health.Err != nil) {
-			sources = append(sources, kube.SourceStatus{Name: "workloads", Health: health})
+// Sources returns the freshness of the watches and lookups. A refusal is no fault, and nor is a watch that has only just begun.
+func (s *Snapshot) Sources() (sources []kube.Source) {
+	add := func(freshness kube.Freshness) {
+		if stateOf(freshness) != Unavailable && (freshness.Synced() || freshness.Err != nil) {
+			sources = append(sources, kube.Source{Name: "workloads", Freshness: freshness})
 		}
 	}
-	add(kube.Health{Err: s.lookupErr})
+	add(kube.Freshness{Err: s.lookupErr})
 	for cache := range s.caches {
-		add(cache.Health())
+		add(cache.Freshness())
 	}
 	return sources
 }

@@ -30,7 +30,7 @@ func (w Workload) String() string {
 }
 
 // IsJob reports whether its pods are meant to finish.
-func (w Workload) IsJob() bool { return w.resource == kube.Jobs }
+func (w Workload) IsJob() bool { return w.Kind == "Job" }
 
 func reduceWorkload(object kube.Object) (Workload, bool) {
 	w := Workload{Key: kube.Key{Namespace: object.GetNamespace(), Name: object.GetName()}, Gone: object.GetDeletionTimestamp() != nil}

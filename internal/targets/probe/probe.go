@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -70,20 +69,19 @@ func Run(ctx context.Context, p Probe, cache *kube.Cache[Result]) {
 	}
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	var r prober
-	defer r.close()
+	client := p.client(ctx)
 	var last Result
 	for {
 		started := time.Now()
-		found, err := r.ask(ctx, p)
-		health := cache.Health().Succeeded(started, interval)
+		found, err := p.ask(ctx, client)
+		freshness := cache.Freshness().Succeeded(started, interval)
 		if err == nil {
 			last, last.Answered = found, true
 		} else {
 			last.Err, last.Refused = errors.New(plainCause(err)), errors.Is(err, syscall.ECONNREFUSED)
-			health = cache.Health().Failed(started.Add(-interval), fmt.Errorf("%s: %w", p.Address, last.Err))
+			freshness = cache.Freshness().Failed(started.Add(-interval), fmt.Errorf("%s: %w", p.Address, last.Err))
 		}
-		cache.Apply(kube.Update[Result]{Changes: []kube.Change[Result]{{Value: last}}, Health: health})
+		cache.Apply(kube.Update[Result]{Changes: []kube.Change[Result]{{Value: last}}, Freshness: freshness})
 		select {
 		case <-ctx.Done():
 			return
@@ -92,18 +90,19 @@ func Run(ctx context.Context, p Probe, cache *kube.Cache[Result]) {
 	}
 }
 
-// prober keeps one probe's connection open between rounds.
-type prober struct{ client *http.Client }
-
-func (r *prober) close() {
-	if r.client != nil {
-		r.client.CloseIdleConnections()
+func (p Probe) client(ctx context.Context) *netaddr.Client {
+	if p.Kind == Reach {
+		return netaddr.NewClient(ctx, promconfig.TLSConfig{InsecureSkipVerify: true}) // nothing is sent or believed
 	}
+	return netaddr.NewClient(ctx, p.TLS)
 }
 
-func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
+func (p Probe) ask(ctx context.Context, client *netaddr.Client) (found Result, err error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
+	get := func(path string) (int, []byte, error) {
+		return client.Read(ctx, p.Scheme+"://"+p.Address+path, maxBytes+1)
+	}
 	switch p.Kind {
 	case Resolve:
 		addresses, err := net.DefaultResolver.LookupHost(ctx, p.Address)
@@ -113,13 +112,13 @@ func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
 		slices.Sort(found.Addresses)
 		return found, err
 	case IdentifyEtcd:
-		_, body, err := r.get(ctx, p, "/metrics")
+		_, body, err := get("/metrics")
 		if err == nil && !bytes.Contains(append([]byte("\n"), body...), []byte("\netcd_server_")) {
 			err = errors.New("what answers there is not etcd")
 		}
 		return found, err
 	case AskRelay:
-		status, body, err := r.get(ctx, p, protocol.ListPath)
+		status, body, err := get(protocol.ListPath)
 		switch {
 		case err != nil:
 			return found, err
@@ -131,33 +130,14 @@ func (r *prober) ask(ctx context.Context, p Probe) (found Result, err error) {
 		found.Entries, err = protocol.Parse(body)
 		return found, err
 	default:
-		p.TLS = promconfig.TLSConfig{InsecureSkipVerify: true} // nothing is sent or believed
 		// A listener that takes the connection is there, even if it then wants a certificate. One that hangs is not.
+		_, _, err = get("/healthz")
 		var dialErr *net.OpError
-		if _, _, err = r.get(ctx, p, "/healthz"); ctx.Err() != nil || (errors.As(err, &dialErr) && dialErr.Op == "dial") {
+		if ctx.Err() != nil || (errors.As(err, &dialErr) && dialErr.Op == "dial") {
 			return found, err
 		}
 		return found, nil
 	}
-}
-
-func (r *prober) get(ctx context.Context, p Probe, path string) (status int, body []byte, err error) {
-	if r.client == nil { // made here, so that a missing file is tried again
-		if r.client, err = netaddr.NewClient("probe", p.TLS); err != nil {
-			return 0, nil, err
-		}
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.Scheme+"://"+p.Address+path, nil)
-	if err != nil {
-		return 0, nil, err
-	}
-	response, err := r.client.Do(request)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err = io.ReadAll(io.LimitReader(response.Body, maxBytes+1))
-	return response.StatusCode, body, err
 }
 
 // plainCause leaves out the parts of an error that differ each time, or that its reader knows.

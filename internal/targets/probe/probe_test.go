@@ -15,10 +15,9 @@ import (
 
 func ask(t *testing.T, kind Kind, server *httptest.Server) error {
 	t.Helper()
-	var r prober
-	defer r.close()
 	scheme, address, _ := strings.Cut(server.URL, "://")
-	_, err := r.ask(t.Context(), Probe{Kind: kind, Scheme: scheme, Address: address})
+	p := Probe{Kind: kind, Scheme: scheme, Address: address}
+	_, err := p.ask(t.Context(), p.client(t.Context()))
 	return err
 }
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/health"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 const (
@@ -50,10 +50,10 @@ func show(t lab.TB) {
 
 	d.showAllClear()
 	d.showTargets()
-	d.showHandover("Stopping the leading scheduler, on %s, with SIGTERM.", cause.Released, func(c *lab.Component) { c.Stop(); d.reportExit(c, 0) })
-	crashed := cause.Crashed
+	d.showHandover("Stopping the leading scheduler, on %s, with SIGTERM.", history.Released, func(c *lab.Component) { c.Stop(); d.reportExit(c, 0) })
+	crashed := history.Crashed
 	if !lab.HostnamesWork() {
-		crashed = cause.Unknown
+		crashed = history.Unknown
 	}
 	d.showHandover("Killing the new leader, on %s. Its lock lasts 10 s.", crashed, func(c *lab.Component) { c.Kill(); d.reportExit(c, 137) })
 	showRules(t, d.prometheus)
@@ -74,12 +74,12 @@ func (d demo) waitReport(what string, check func(status.Report) error) (report s
 func (d demo) showAllClear() {
 	report := d.waitReport("a healthy control plane", func(r status.Report) error {
 		troubled := slices.ContainsFunc(r.Problems, func(p status.Problem) bool { return p.Severity != status.Info })
-		if r.Health != health.Healthy || troubled || len(r.Etcd) != 1 || r.Etcd[0].Leader == "" {
+		if r.Health != view.Healthy || troubled || len(r.Etcd) != 1 || r.Etcd[0].Leader == "" {
 			return fmt.Errorf("it is %s: %v %v", r.Health, r.Summary, r.Problems)
 		}
 		return nil
 	})
-	fmt.Printf("\nThe control plane is %s, and %s\n", report.Health, report.Etcd[0].Margin())
+	fmt.Printf("\nThe control plane is %s, and %s\n", report.Health, status.Margin(report.Etcd[0]))
 	for _, e := range report.Elections {
 		fmt.Printf("  %-24s is led by %s\n", e.Component, e.Holder)
 	}
@@ -95,7 +95,7 @@ func (d demo) showTargets() {
 }
 
 // showHandover ends the leading scheduler, shows what the exporter makes of that, and starts it again.
-func (d demo) showHandover(announcement string, want cause.Cause, end func(*lab.Component)) {
+func (d demo) showHandover(announcement string, want history.Cause, end func(*lab.Component)) {
 	select {
 	case <-time.After(readingTime):
 	case <-d.t.Context().Done():

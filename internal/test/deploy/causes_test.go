@@ -11,7 +11,6 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
@@ -30,39 +29,39 @@ func TestClusterCauses(t *testing.T) {
 	for _, fault := range []struct {
 		name               string
 		do                 func(cluster)
-		scheduler, manager cause.Cause
+		scheduler, manager history.Cause
 	}{
 		{"kill", func(c cluster) {
 			c.signal(victim, "KILL", component.Scheduler)
 			c.signal(victim, "KILL", component.ControllerManager)
-		}, cause.Crashed, cause.Crashed},
+		}, history.Crashed, history.Crashed},
 		{"move-manifest", func(c cluster) {
 			c.stopStaticPod(victim, component.Scheduler)
 			c.stopStaticPod(victim, component.ControllerManager)
-		}, cause.Released, cause.Stopped},
+		}, history.Released, history.Stopped},
 		{"restart-api-server", func(c cluster) {
 			defer c.stopStaticPod(victim, component.APIServer)()
 			c.waitLeaders(func(node string) bool { return node != victim && node != "" })
-		}, cause.APIOutage, cause.APIOutage},
+		}, history.APIOutage, history.APIOutage},
 		{"upgrade-api-server", func(c cluster) {
 			start := c.stopStaticPod(victim, component.APIServer)
 			c.waitLeaders(func(node string) bool { return node != victim && node != "" })
 			c.shell(victim, `sed -i "/^    upgraded:/d; s/^  labels:/&\n    upgraded: '$(date +%s)'/" /etc/kubernetes/kube-apiserver.yaml.stopped`) // any change makes it a new pod
 			start()
-		}, cause.Stopped, cause.Stopped},
-		{"cut-node", func(c cluster) { c.cut(victim) }, cause.NodeLost, cause.NodeLost},
+		}, history.Stopped, history.Stopped},
+		{"cut-node", func(c cluster) { c.cut(victim) }, history.NodeLost, history.NodeLost},
 		{"stall-etcd", func(c cluster) {
 			for _, node := range c.nodes {
 				c.signal(node.Name, "STOP", component.Etcd)
 				defer c.signal(node.Name, "CONT", component.Etcd)
 			}
 			time.Sleep(14 * time.Second) // the fault itself: longer than the 10 s in which a leader must renew
-		}, cause.APIOutage, cause.APIOutage},
+		}, history.APIOutage, history.APIOutage},
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			c := c.in(t)
 			c.moveLeadersTo(victim)
-			want := map[string]cause.Cause{component.Scheduler: fault.scheduler, component.ControllerManager: fault.manager}
+			want := map[string]history.Cause{component.Scheduler: fault.scheduler, component.ControllerManager: fault.manager}
 			for name := range want {
 				defer c.record(name, victim, want[name])()
 			}

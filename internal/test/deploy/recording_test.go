@@ -19,12 +19,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
-	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
 // record follows a leader until the returned function is called. With $RECORD_TO, that writes a fixture for testdata/causes there.
-func (c cluster) record(name, node string, want cause.Cause) (stop func()) {
+func (c cluster) record(name, node string, want history.Cause) (stop func()) {
 	dir := os.Getenv("RECORD_TO")
 	if dir == "" {
 		return func() {}

@@ -36,7 +36,7 @@ func startSchedulers(t *testing.T) *schedulers {
 }
 
 // waitFinal waits until the history has n handovers and the last is final. It checks that one's cause, series and log line.
-func (s *schedulers) waitFinal(n int, want cause.Cause) history.Handover {
+func (s *schedulers) waitFinal(n int, want history.Cause) history.Handover {
 	s.t.Helper()
 	var answer struct{ Handovers []history.Handover }
 	lab.WaitFor(s.t, cause.MaxWait+lab.Timeout, "a final cause", func() error {
@@ -68,7 +68,7 @@ func (s *schedulers) waitFinal(n int, want cause.Cause) history.Handover {
 func TestCauseReleasedThenUnobserved(t *testing.T) {
 	s := startSchedulers(t)
 	s.leader.Stop()
-	if h := s.waitFinal(1, cause.Released); h.GapSeconds == nil {
+	if h := s.waitFinal(1, history.Released); h.GapSeconds == nil {
 		t.Errorf("no gap in %+v", h)
 	}
 
@@ -77,7 +77,7 @@ func TestCauseReleasedThenUnobserved(t *testing.T) {
 	s.standby.Stop()
 	s.api.Leading([]*lab.Component{s.leader})
 	s.exporter.Restart()
-	if h := s.waitFinal(2, cause.Unobserved); h.GapSeconds != nil {
+	if h := s.waitFinal(2, history.Unobserved); h.GapSeconds != nil {
 		t.Errorf("a gap is claimed in %+v", h)
 	}
 }
@@ -91,7 +91,7 @@ func TestCauseAPIOutage(t *testing.T) {
 		return holds(strings.Contains(strings.ToLower(s.leader.Log()), "failed to renew lease"), "it has not yet")
 	})
 	etcd.Resume()
-	s.waitFinal(1, cause.APIOutage)
+	s.waitFinal(1, history.APIOutage)
 }
 
 func TestCauseUnknown(t *testing.T) {
@@ -101,5 +101,5 @@ func TestCauseUnknown(t *testing.T) {
 	if err := samples.Lacks(`control_plane_leader_handover_timestamp_seconds`); err != nil {
 		t.Errorf("a provisional cause has a series: %v", err)
 	}
-	s.waitFinal(1, cause.Unknown)
+	s.waitFinal(1, history.Unknown)
 }

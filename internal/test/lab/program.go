@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"testing"
 )
 
 const exporterName = "control-plane-exporter"
@@ -24,6 +25,7 @@ func Root(t TB) string {
 // folders in $LAB_PATH come first. The exporter is built from this checkout.
 func Program(t TB, name string) string {
 	t.Helper()
+	SkipIfShort(t, "it runs "+name)
 	for _, dir := range filepath.SplitList(os.Getenv("LAB_PATH")) {
 		if path := filepath.Join(dir, name); exists(path) {
 			return path
@@ -96,4 +98,12 @@ func buildExporter(folder, flag, env string) (string, error) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// SkipIfShort leaves a test out of `go test -short`, which starts no program and waits out no real time-out.
+func SkipIfShort(t TB, why string) {
+	t.Helper()
+	if test, ok := t.(testing.TB); ok && testing.Short() {
+		test.Skip("not short: " + why)
+	}
 }
