@@ -56,7 +56,7 @@ func TestWhatThePageSays(t *testing.T) {
 		target := &loopback.Discovery.Targets[i]
 		target.Route, target.Problem, target.Cause = "none", "loopback", "It listens on loopback."
 	}
-	blind.Sources[0] = view.Source{Name: "leases", Errs: []error{errors.New(`Get "https://192.0.2.1:6443/apis?fieldSelector=a%3Db": refused`)}}
+	blind.Sources[0] = view.Source{Name: "leases", State: view.Stale, Errs: []error{errors.New(`Get "https://192.0.2.1:6443/apis?fieldSelector=a%3Db": refused`)}}
 	blind.Elections[0].State, blind.Elections[1].State, blind.Elections, blind.Etcd = election.Unknown, election.Unknown, blind.Elections[:2], nil
 	cloud.Discovery.Targets, cloud.Etcd, cloud.Elections = nil, nil, cloud.Elections[:2]
 
@@ -131,7 +131,7 @@ func TestEveryLinkLeadsSomewhereUnderAPrefix(t *testing.T) {
 
 func TestTimeline(t *testing.T) {
 	spell := func(v view.View, lane int) (got []string) {
-		s := &server{current: func() view.View { return v }}
+		s := &server{current: func() view.View { return view.Judge(v) }}
 		for _, b := range newPage(s.snapshot(), url.Values{}, ago(600)).Timeline.Lanes[lane].Bars {
 			got = append(got, fmt.Sprintf("%s %s %.0f+%.0f", b.Kind, b.Text, 1200*b.X, 1200*b.Width)) // in seconds of a 20-minute window
 		}

@@ -97,6 +97,7 @@ func (p *plane) servesItsHost(t *testing.T) {
 		"job": "kube-scheduler", "instance": p.scheduler, "__scheme__": "https", "__metrics_path__": "/metrics/kube-scheduler",
 		component.MetaPrefix + "component": "kube-scheduler", component.MetaPrefix + "auth": "token", component.MetaPrefix + "node": "cp1",
 		component.MetaPrefix + "local": "true", component.MetaPrefix + "source": "pod", component.MetaPrefix + "problem": "",
+		component.MetaPrefix + "protocol": "1",
 	}
 	if !maps.Equal(targets[3].Labels, want) || targets[2].Meta("node") != "" {
 		t.Errorf("got %v, want the last to be %v, and no node on the one before", targets, want)

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -81,7 +82,7 @@ func (d *Discoverer) Run(ctx context.Context) {
 			d.file.save(found.Targets)
 			next.accept(found)
 		}
-		next.readers = append(found.Readers, reportedReader{savedListSource, d.file.Freshness})
+		next.readers = append(slices.Clone(found.Readers), reportedReader{savedListSource, d.file.Freshness})
 		d.snapshot.Store(&next)
 		d.news.Notify()
 

@@ -47,9 +47,9 @@ func start(t *testing.T, api *fakeapi.API, options Options, cfg config.Exporter)
 }
 
 // expectList compares the instances in /sd. Nil means a 503.
-func expectList(t *testing.T, d *Discoverer, query string, want []string) {
+func expectList(t *testing.T, d *Discoverer, want []string) {
 	t.Helper()
-	code, body := get(d, query)
+	code, body := get(d, "")
 	if want == nil && code == http.StatusServiceUnavailable {
 		return
 	}
@@ -60,7 +60,7 @@ func expectList(t *testing.T, d *Discoverer, query string, want []string) {
 		got = append(got, string(group.Labels["instance"]))
 	}
 	if err != nil || want == nil || !slices.Equal(got, want) {
-		t.Fatalf("/sd?%s: want %v, got %d %s from %+v", query, want, code, body, d.Snapshot().Sources())
+		t.Fatalf("/sd: want %v, got %d %s from %+v", want, code, body, d.Snapshot().Sources())
 	}
 }
 
@@ -96,13 +96,13 @@ func TestNoListWithoutPodsAndNodes(t *testing.T) {
 				api.Fail(fault, resource)
 				d, _ := start(t, api, Options{}, config.Exporter{})
 				fakeapi.Pass(2 * time.Minute)
-				expectList(t, d, "", nil)
+				expectList(t, d, nil)
 				if d.Snapshot().Settled() != (fault == http.StatusForbidden) {
 					t.Errorf("%s with %d: settled is %t", resource, fault, d.Snapshot().Settled())
 				}
 				api.Fail(0, resource)
 				fakeapi.Pass(2 * time.Minute)
-				expectList(t, d, "", onlyScheduler)
+				expectList(t, d, onlyScheduler)
 			})
 		}
 	}
@@ -116,9 +116,9 @@ func TestOptionalSourceHoldsTheListOnlyUntilItsDeadline(t *testing.T) {
 				api.Fail(fault, word)
 				d, _ := start(t, api, Options{}, config.Exporter{})
 				fakeapi.Pass(8 * time.Second)
-				expectList(t, d, "", nil)
+				expectList(t, d, nil)
 				fakeapi.Pass(2 * time.Second)
-				expectList(t, d, "", onlyScheduler)
+				expectList(t, d, onlyScheduler)
 			})
 		}
 	}
@@ -135,9 +135,9 @@ func TestOutageDoesNotUseUpADeadline(t *testing.T) {
 			fakeapi.Pass(time.Second)
 		}
 		fakeapi.Pass(5 * time.Second)
-		expectList(t, d, "", nil)
+		expectList(t, d, nil)
 		fakeapi.Pass(6 * time.Second)
-		expectList(t, d, "", onlyScheduler)
+		expectList(t, d, onlyScheduler)
 	})
 }
 
@@ -154,7 +154,7 @@ func TestSilentSourceLeavesLaterOnesTheirWait(t *testing.T) {
 		replica.Annotations, replica.Spec.NodeName, replica.Status.PodIP = nil, "w1", "192.0.2.2"
 		api.Put(replica)
 		fakeapi.Pass(time.Second)
-		expectList(t, d, "", onlyScheduler)
+		expectList(t, d, onlyScheduler)
 
 		// Statuses are not held back.
 		crashed := fakeapi.MirrorPod(1, "kube-scheduler")
@@ -167,7 +167,7 @@ func TestSilentSourceLeavesLaterOnesTheirWait(t *testing.T) {
 			t.Errorf("got %+v", s)
 		}
 		fakeapi.Pass(10 * time.Second)
-		expectList(t, d, "", []string{"192.0.2.1:10259", "192.0.2.2:10257"})
+		expectList(t, d, []string{"192.0.2.1:10259", "192.0.2.2:10257"})
 	})
 }
 
@@ -181,7 +181,7 @@ func TestFilesOfTargets(t *testing.T) {
 			t.Helper()
 			change()
 			fakeapi.Pass(2 * time.Second)
-			expectList(t, d, "", want)
+			expectList(t, d, want)
 			expectSource(t, d, "config-targets", failure)
 		}
 		d, stop := start(t, api, options, cfg)
@@ -210,7 +210,7 @@ func TestSavedFileThatIsAPipeIsLeftAlone(t *testing.T) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		d, _ := start(t, newFakeAPI(), Options{File: path}, config.Exporter{})
-		expectList(t, d, "", onlyScheduler)
+		expectList(t, d, onlyScheduler)
 		expectSource(t, d, "sd-file", "not a regular file")
 	})
 }

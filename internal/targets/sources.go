@@ -22,9 +22,11 @@ type source struct {
 const (
 	apiDeadline = 10 * time.Second
 
-	// NodesSource and PodsSource are required: there is no list without them.
-	NodesSource     = "nodes"
-	PodsSource      = "pods"
+	// NodesSource lists the control-plane Nodes. There is no list without it.
+	NodesSource = "nodes"
+	// PodsSource lists the components' pods. There is no list without it either.
+	PodsSource = "pods"
+
 	relayPodsSource = "relay-pods"
 	configSource    = "config-targets"
 )

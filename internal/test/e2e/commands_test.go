@@ -136,7 +136,7 @@ func TestCommands(t *testing.T) {
 	t.Run("a member that died a moment ago", func(t *testing.T) {
 		api.Etcd.Members[2].Kill()
 		together(t, map[string]func(*testing.T){
-			"cp1": func(t *testing.T) { expect(t, l, 1, admin("can-stop", "cp1"), "no quorum", "cp3 is failing") },
+			"cp1": func(t *testing.T) { expect(t, l, 1, admin("can-stop", "cp1"), "Too few voters", "cp3 is failing") },
 			"cp3": func(t *testing.T) { expect(t, l, 0, admin("can-stop", "cp3")) },
 		})
 		expect(t, l, 1, admin("status"), "cp3 is down. One more failure loses the quorum")
@@ -166,7 +166,7 @@ func TestCommands(t *testing.T) {
 			output, code := run(t, l, "status", "--exporter.url="+exporter.URL)
 			return holds(code == 1 && strings.Contains(output, "lost its quorum"), output)
 		})
-		expect(t, l, 1, []string{"can-stop", "cp2", "--exporter.url=" + exporter.URL}, "no quorum")
+		expect(t, l, 1, []string{"can-stop", "cp2", "--exporter.url=" + exporter.URL}, "Too few voters")
 	})
 }
 
@@ -195,7 +195,7 @@ func (c stackedCluster) testTLS(t *testing.T) {
 	expect(t, l, 0, append(args, "--exporter.http-config-file="+credentials), "no handover")
 }
 
-func TestCommandsAgainstTheFirstRelease(t *testing.T) {
+func TestCommandsRefuseAnOlderExporter(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	routes := http.NewServeMux()
@@ -207,9 +207,7 @@ func TestCommandsAgainstTheFirstRelease(t *testing.T) {
 	defer server.Close()
 	url := "--exporter.url=" + strings.Replace(server.URL, "//", "//user:hunter2@", 1)
 
-	expect(t, l, 0, []string{"status", url}, "not checked", "user:xxxxx@")
-	expect(t, l, 0, []string{"wait", "kube-scheduler", url})
-	for _, args := range [][]string{{"history"}, {"can-stop", "cp1"}, {"wait", "etcd"}, {"wait", "kube-scheduler", "--not-on=cp2"}, {"status", "--node=cp1"}} {
-		expect(t, l, 2, append(args, url), "(version 0.1.0) is too old")
+	for _, args := range [][]string{{"status"}, {"history"}, {"can-stop", "cp1"}, {"wait", "kube-scheduler"}} {
+		expect(t, l, 2, append(args, url), "upgrade it", "user:xxxxx@")
 	}
 }
