@@ -7,6 +7,26 @@ function(lib)
     vars+:: {
       memberInfo: 'control_plane_etcd_member_info{%(exporter)s}' % self,
       tolerated: 'control_plane_etcd_failures_tolerated{%(exporter)s}' % self,
+      listed: lib.indent(lib.asTarget('control_plane_target_info{%(exporter)s, component="etcd"}' % self)),
+      remembered: lib.indent(lib.asTarget('last_over_time(control_plane_target_info{%(exporter)s, component="etcd"}[%(memory)s])' % self)),
+      proxied: lib.indent(lib.asTarget('last_over_time(control_plane_target_info{%(exporter)s, component="etcd", route="apiserver"}[%(memory)s])' % self)),
+      // The list leaves out what another scrape config put in the same job. Without the
+      // exporter, Prometheus' last targets stand in for it: those that it once listed, or else all.
+      allVoters: std.rstripChars(|||
+        max by (%(cluster)s, job, instance) (
+          %(listed)s
+          or on (%(cluster)s, job) up{%(etcd)s} and on (%(cluster)s, job, instance) %(remembered)s
+          or on (%(cluster)s, job) up{%(etcd)s}
+        )
+        unless on (%(cluster)s, job, instance) last_over_time(etcd_server_is_learner{%(etcd)s}[%(memory)s]) == 1
+      ||| % self, '\n'),
+      voters: lib.indent(self.allVoters),
+      failedVoters: lib.indent(|||
+        %(allVoters)s
+        and on (%(cluster)s, job, instance) (up{%(etcd)s} == 0 or etcd_server_has_leader{%(etcd)s} == 0)
+        # EKS serves etcd's metrics at each address of its API. Those are no members.
+        unless on (%(cluster)s, job, instance) %(proxied)s
+      ||| % self),
     },
   };
 
@@ -16,38 +36,27 @@ function(lib)
       severity:: 'critical',
       'for': lib.vars.etcdNoQuorumFor,
       vars+:: {
-        listed: lib.indent(lib.asTarget('control_plane_target_info{%(exporter)s, component="etcd"}' % self)),
-        proxied: lib.indent(lib.asTarget('last_over_time(control_plane_target_info{%(exporter)s, component="etcd", route="apiserver"}[%(memory)s])' % self)),
-        // The list leaves out what another scrape config put in the same job.
-        // Without the exporter, Prometheus' last targets stand in for it.
-        members: lib.indent(|||
-          max by (%(cluster)s, job, instance) (
-            %(listed)s
-            or on (%(cluster)s, job) up{%(etcd)s}
-          )
-        ||| % self),
         margin: byJob(self.tolerated),
         hasLeader: byJob('control_plane_has_leader{%(exporter)s} and on (%(lock)s) %(memberInfo)s' % self),
       },
       query:: |||
         count by (%(cluster)s, job) (
-          %(members)s
-          and on (%(cluster)s, job, instance) (up{%(etcd)s} == 0 or etcd_server_has_leader{%(etcd)s} == 0)
-          # EKS serves etcd's metrics at each address of its API. Those are no members.
-          unless on (%(cluster)s, job, instance) %(proxied)s
+          %(failedVoters)s
         ) / count by (%(cluster)s, job) (
-          %(members)s
+          %(voters)s
         ) >= 0.5
         # An etcd that never answered says nothing about its quorum.
         and on (%(cluster)s, job) (
           max_over_time(up{%(etcd)s}[%(memory)s]) == 1
           or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
         )
-        # The exporter asks the members too, and knows which of them vote.
-        unless (
-          %(margin)s >= 0
-          and %(hasLeader)s == 1
+        # Scrapes can count a learner as a voter. A leader that commits has its quorum, whatever they say.
+        unless on (%(cluster)s, job) (
+          etcd_server_is_leader{%(etcd)s} == 1
+          and changes(etcd_server_proposals_committed_total{%(etcd)s}[2m]) > 0
         )
+        # So has one that the exporter vouches for, which takes a read through the quorum.
+        unless %(hasLeader)s == 1
         or %(margin)s < 0
         or %(hasLeader)s == 0
       |||,
@@ -61,10 +70,12 @@ function(lib)
       'for': lib.vars.etcdQuorumAtRiskFor,
       vars+:: {
         failing: lib.forEach(
-          'max by (target_instance, target_node, role) (control_plane_etcd_member_info{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q, role=~"down|isolated"})' % lib.vars,
+          'max by (target_instance, target_node, role) (control_plane_etcd_member_info{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q, role=~"down|isolated|stalled"})' % lib.vars,
           'target_instance',
           ' {{ or .Labels.target_node .Labels.target_instance "A member" }} is {{ .Labels.role }}.'
         ),
+        // A member that never answered may be a learner that never started.
+        answered: 'and on (%(cluster)s, job, instance) max_over_time(up{%(etcd)s}[%(memory)s]) == 1' % self,
       },
       query:: |||
         label_replace(
@@ -72,6 +83,16 @@ function(lib)
           # A single member never has a failure to spare.
           and on (%(lock)s) count by (%(lock)s, job, instance) (control_plane_etcd_member_info{%(exporter)s, role!="learner"}) > 1,
         "job", "kube-$1", "component", "(.*)")
+        or
+        # While the exporter is away, the scrapes say whether as many voters have failed as may.
+        label_replace(count by (%(cluster)s, job) (
+          %(failedVoters)s
+          %(answered)s
+        ) == floor((count by (%(cluster)s, job) (
+          %(voters)s
+          %(answered)s
+        ) - 1) / 2), "component", "$1", "job", "(?:kube-)?(.*)")
+        unless on (%(lock)s) %(memberInfo)s
       |||,
       hold:: { series: '%(tolerated)s', keys: ['component'], labels: ['component', 'job'] },
       summary:: 'An etcd cluster would lose quorum with one more failure.',

@@ -24,13 +24,30 @@ function(lib)
     perTarget {
       name:: 'TargetDown',
       'for': lib.vars.targetDownFor,
-      vars+:: { routed: targets('route!="none"'), missing: targets('problem="missing"') },
+      vars+:: {
+        info: info % self,
+        routed: targets('route!="none"'),
+        missing: targets('problem="missing"'),
+        remembered: lib.indent(lib.remembered('route!="none"')),
+      },
       query:: |||
         max by (%(cluster)s, component, job, instance, target_node) (
           %(routed)s
           and on (%(cluster)s, job, instance) up == 0
           or
           %(missing)s
+          or
+          # The exporter may have died with the target. Its last list gives the same labels, so the wait goes on.
+          %(remembered)s
+          and on (%(cluster)s, job, instance) up == 0
+          unless on (%(cluster)s, component) %(info)s
+          or
+          # With no list to remember, any target that used to answer counts.
+          label_replace(label_replace(
+            up{%(electors)s} == 0 and max_over_time(up{%(electors)s}[%(memory)s]) == 1
+            or up{%(etcd)s} == 0 and max_over_time(up{%(etcd)s}[%(memory)s]) == 1,
+          "component", "$1", "job", "(.*)"), "component", "etcd", "job", ".*etcd.*")
+          unless on (%(cluster)s) (last_over_time(%(info)s[%(memory)s]) or up{%(exporter)s} == 1)
         )
       |||,
       summary:: 'A control-plane target is down.',

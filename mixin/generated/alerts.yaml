@@ -180,31 +180,41 @@ groups:
             label_replace(label_replace(
               max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
             "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"} and on (cluster, job, instance) label_replace(label_replace(
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
             or on (cluster, job) up{job=~"kube-etcd.*"}
           )
+          unless on (cluster, job, instance) last_over_time(etcd_server_is_learner{job=~"kube-etcd.*"}[1d]) == 1
           and on (cluster, job, instance) (up{job=~"kube-etcd.*"} == 0 or etcd_server_has_leader{job=~"kube-etcd.*"} == 0)
           # EKS serves etcd's metrics at each address of its API. Those are no members.
           unless on (cluster, job, instance) label_replace(label_replace(
-            max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd", route="apiserver"}[1d])),
-          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd", route="apiserver"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
         ) / count by (cluster, job) (
           max by (cluster, job, instance) (
             label_replace(label_replace(
               max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
             "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"} and on (cluster, job, instance) label_replace(label_replace(
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
             or on (cluster, job) up{job=~"kube-etcd.*"}
           )
+          unless on (cluster, job, instance) last_over_time(etcd_server_is_learner{job=~"kube-etcd.*"}[1d]) == 1
         ) >= 0.5
         # An etcd that never answered says nothing about its quorum.
         and on (cluster, job) (
           max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
           or ALERTS{alertname="ControlPlaneEtcdNoQuorum", alertstate="firing"}
         )
-        # The exporter asks the members too, and knows which of them vote.
-        unless (
-          max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_etcd_failures_tolerated{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) >= 0
-          and max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"} and on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) == 1
+        # Scrapes can count a learner as a voter. A leader that commits has its quorum, whatever they say.
+        unless on (cluster, job) (
+          etcd_server_is_leader{job=~"kube-etcd.*"} == 1
+          and changes(etcd_server_proposals_committed_total{job=~"kube-etcd.*"}[2m]) > 0
         )
+        # So has one that the exporter vouches for, which takes a read through the quorum.
+        unless max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"} and on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) == 1
         or max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_etcd_failures_tolerated{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) < 0
         or max by (cluster, job) (label_replace(max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter"} and on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}), "job", "kube-$1", "component", "(.*)")) == 0
       ) or (
@@ -217,7 +227,7 @@ groups:
       severity: "critical"
   - alert: "ControlPlaneEtcdQuorumAtRisk"
     annotations:
-      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no failure to spare for 15m.{{ range printf `max by (target_instance, target_node, role) (control_plane_etcd_member_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, role=~\"down|isolated\"})` $labels.cluster $labels.component | query | sortByLabel \"target_instance\" }} {{ or .Labels.target_node .Labels.target_instance \"A member\" }} is {{ .Labels.role }}.{{ end }}"
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no failure to spare for 15m.{{ range printf `max by (target_instance, target_node, role) (control_plane_etcd_member_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, role=~\"down|isolated|stalled\"})` $labels.cluster $labels.component | query | sortByLabel \"target_instance\" }} {{ or .Labels.target_node .Labels.target_instance \"A member\" }} is {{ .Labels.role }}.{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneetcdquorumatrisk"
       summary: "An etcd cluster would lose quorum with one more failure."
     expr: |
@@ -227,6 +237,39 @@ groups:
           # A single member never has a failure to spare.
           and on (cluster, component) count by (cluster, component, job, instance) (control_plane_etcd_member_info{job="control-plane-exporter", role!="learner"}) > 1,
         "job", "kube-$1", "component", "(.*)")
+        or
+        # While the exporter is away, the scrapes say whether as many voters have failed as may.
+        label_replace(count by (cluster, job) (
+          max by (cluster, job, instance) (
+            label_replace(label_replace(
+              max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"} and on (cluster, job, instance) label_replace(label_replace(
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"}
+          )
+          unless on (cluster, job, instance) last_over_time(etcd_server_is_learner{job=~"kube-etcd.*"}[1d]) == 1
+          and on (cluster, job, instance) (up{job=~"kube-etcd.*"} == 0 or etcd_server_has_leader{job=~"kube-etcd.*"} == 0)
+          # EKS serves etcd's metrics at each address of its API. Those are no members.
+          unless on (cluster, job, instance) label_replace(label_replace(
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd", route="apiserver"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          and on (cluster, job, instance) max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
+        ) == floor((count by (cluster, job) (
+          max by (cluster, job, instance) (
+            label_replace(label_replace(
+              max without (job, instance) (control_plane_target_info{job="control-plane-exporter", component="etcd"}),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"} and on (cluster, job, instance) label_replace(label_replace(
+              max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", component="etcd"}[1d])),
+            "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+            or on (cluster, job) up{job=~"kube-etcd.*"}
+          )
+          unless on (cluster, job, instance) last_over_time(etcd_server_is_learner{job=~"kube-etcd.*"}[1d]) == 1
+          and on (cluster, job, instance) max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1
+        ) - 1) / 2), "component", "$1", "job", "(?:kube-)?(.*)")
+        unless on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}
       ) or (
         # Keep firing while the exporter restarts.
         0 * max by (cluster, component, job) (ALERTS{alertname="ControlPlaneEtcdQuorumAtRisk", alertstate="firing"})
@@ -251,6 +294,21 @@ groups:
           label_replace(label_replace(
             max without (job, instance) (control_plane_target_info{job="control-plane-exporter", problem="missing"}),
           "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          or
+          # The exporter may have died with the target. Its last list gives the same labels, so the wait goes on.
+          label_replace(label_replace(
+            max without (job, instance) (last_over_time(control_plane_target_info{job="control-plane-exporter", route!="none", target_node!=""}[1d])
+            or on (cluster, target_job, target_instance) last_over_time(control_plane_target_info{job="control-plane-exporter", route!="none"}[1d])),
+          "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
+          and on (cluster, job, instance) up == 0
+          unless on (cluster, component) control_plane_target_info{job="control-plane-exporter"}
+          or
+          # With no list to remember, any target that used to answer counts.
+          label_replace(label_replace(
+            up{job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler"} == 0 and max_over_time(up{job=~"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler"}[1d]) == 1
+            or up{job=~"kube-etcd.*"} == 0 and max_over_time(up{job=~"kube-etcd.*"}[1d]) == 1,
+          "component", "$1", "job", "(.*)"), "component", "etcd", "job", ".*etcd.*")
+          unless on (cluster) (last_over_time(control_plane_target_info{job="control-plane-exporter"}[1d]) or up{job="control-plane-exporter"} == 1)
         )
       ) or (
         # Keep firing while the exporter restarts.

@@ -26,6 +26,12 @@ function(config) {
     "job", "$1", "target_job", "(.*)"), "instance", "$1", "target_instance", "(.*)")
   ||| % series,
 
+  // The targets that the exporter listed lately, for the time in which it is away.
+  // Of one that was listed both with its Node and without, the first is kept.
+  remembered(matcher)::
+    local listed(more) = 'last_over_time(control_plane_target_info{%s, %s%s}[%s])' % [lib.vars.exporter, matcher, more, lib.vars.memory];
+    lib.asTarget('%s\n  or on (%s, target_job, target_instance) %s' % [listed(', target_node!=""'), lib.vars.cluster, listed('')]),
+
   // Gives the results of `query` their lock's namespace, by which they can be routed
   // to its team. The `or` is a left join, so `all` must have a series for each result.
   // A lock that does not exist has no info series: `named` selects those whose
@@ -57,8 +63,8 @@ function(config) {
     vars:: lib.vars,
 
     // While the only replica restarts, its series are absent. To keep a firing
-    // alert from resolving then, name the `series` that it reads and its own
-    // `labels`. (keep_firing_for needs Prometheus 2.42, and delays every resolution.)
+    // alert from resolving then, name the `series` that it reads, or a list of them, and
+    // its own `labels`. (keep_firing_for needs Prometheus 2.42, and delays every resolution.)
     // Its value is 0 meanwhile.
     hold:: null,
     local held = |||
@@ -67,7 +73,7 @@ function(config) {
       ) or (
         # Keep firing while the exporter restarts.
         0 * max by (%(labels)s) (ALERTS{alertname="%(alert)s", alertstate="firing"%(severity)s})
-        and on (%(keys)s) (last_over_time(%(series)s[%(gap)s]) unless on (%(keys)s) %(series)s)%(unless)s
+        and on (%(keys)s) (%(vanished)s)%(unless)s
       )
     ||| % {
       local hold = { keys: [], labels: [], endsWhenBlind: false, sharesName: false } + alert.hold,
@@ -76,8 +82,10 @@ function(config) {
       severity: if hold.sharesName then ', severity="%s"' % alert.severity else '',
       labels: std.join(', ', [lib.vars.cluster] + hold.labels),
       keys: std.join(', ', [lib.vars.cluster] + hold.keys),
-      series: hold.series % alert.vars,
-      gap: lib.vars.restartGap,
+      vanished: std.join(' or ', [
+        'last_over_time(%s[%s]) unless on (%s) %s' % [series % alert.vars, lib.vars.restartGap, self.keys, series % alert.vars]
+        for series in if std.isArray(hold.series) then hold.series else [hold.series]
+      ]),
       unless: if hold.endsWhenBlind then '\n  unless on (%(cluster)s) %(blind)s' % lib.vars else '',
     },
 

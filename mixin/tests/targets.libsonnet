@@ -34,6 +34,10 @@ local oneDown = ['leader', 'follower', 'down'];
 local twoDown = ['isolated', 'down', 'down'];
 local atRisk = main { component: 'etcd' };
 local eks(list) = [listed(member(n), list, route='apiserver') for n in [1, 2]] + [up(member(1), alive), up(member(2), dies)];
+local away = '1 1 stale';
+local learner(n, values='1 stale') = scraped('etcd_server_is_learner', member(n), values);
+local leads(n, committed) = [scraped('etcd_server_is_leader', member(n), alive), scraped('etcd_server_proposals_committed_total', member(n), committed)];
+local strangers(values='0x30') = [up(main { instance: '192.0.2.%d:2381' % n }, values) for n in [1, 2, 3]];
 local healthy = asked(['leader', 'follower', 'follower'], '1x30') + etcd([alive, alive, alive]) + [listed(scheduler), up(scheduler, alive)];
 
 t.suite('EtcdNoQuorum', healthy, [
@@ -78,9 +82,26 @@ t.suite('EtcdNoQuorum', healthy, [
   { name: 'the exporter dies too', series: etcd([alive, dies, dies], list='1 1 stale'), firing: { '3': [main], '20': [main] } },
   {
     name: "another config's unreachable targets share the job",
-    series: etcd([alive, alive, alive]) + [up(main { instance: '192.0.2.%d:2381' % n }, '0x9') for n in [1, 2, 3]],
+    series: etcd([alive, alive, alive]) + strangers(),
     firing: { '9': [] },
   },
+  { name: 'they share the job, and the exporter dies', series: etcd([alive, alive, alive], list=away) + strangers(), firing: { '9': [] } },
+  { name: 'the exporter was never seen', series: etcd([alive, dies, dies], list='_'), firing: { '3': [main] } },
+  {
+    name: 'a learner never started beside the only voter, so the margin is unknown',
+    series: etcd([alive, '0x30']) + asked(['leader', 'down'], '_'),
+    firing: { '9': [] },
+  },
+  { name: 'that learner, with no exporter', series: etcd([alive, '0x30'], list=away) + leads(1, '0+60x30'), firing: { '9': [] } },
+  { name: 'a learner and a voter die, with no exporter', series: etcd([alive, alive, dies, dies], list=away) + [learner(4)], firing: { '9': [] } },
+  {
+    name: 'live learners do not make up a quorum',
+    series: etcd([alive, dies, dies, alive, alive], list=away) + [learner(n, alive) for n in [4, 5]],
+    firing: { '3': [main] },
+  },
+  { name: 'a learner was promoted', series: etcd([alive, dies, dies], list=away) + [learner(3, '1 0 stale')], firing: { '4': [main] } },
+  { name: 'a leader whose disk hangs vouches for nothing', series: etcd([alive, dies, dies], list=away) + leads(1, '7x30'), firing: { '3': [main] } },
+  { name: 'one member is stalled and one down', series: asked(['isolated', 'stalled', 'down'], '1 -1x30', dies), firing: { '3': [main] } },
   { name: "one of EKS' two API addresses fails", series: eks('1x30'), firing: { '9': [] } },
   { name: 'the same, and the exporter dies', series: eks('1 stale'), firing: { '20': [] } },
   {
@@ -129,6 +150,29 @@ t.suite('EtcdQuorumAtRisk', healthy, [
     series: healthy + asked(oneDown, '0x30', component='etcd-events'),
     firing: { '15': [{ component: 'etcd-events', job: 'kube-etcd-events' }] },
   },
+  {
+    name: 'a disk hangs',
+    series: etcd([alive, alive, alive]) + asked(['leader', 'follower', 'stalled'], '0x30'),
+    firing: { '15': [atRisk] },
+    says: 'etcd%s has had no failure to spare for 15m. cp3 is stalled.',
+  },
+  {
+    name: 'the exporter dies with the member',
+    series: etcd([alive, alive, dies], list='1 stale') + asked(['leader', 'follower', 'follower'], '1 stale', '1 stale', list='1 stale'),
+    firing: { '15': [], '16': [atRisk] },
+    says: 'etcd%s has had no failure to spare for 15m.',
+  },
+  {
+    name: 'it comes back, and the wait goes on',
+    series: etcd([alive, alive, dies], list='1 stale _ 1x27') + asked(oneDown, '_x3 0x27', '_x3 1x27', list='_x3 1x27'),
+    firing: { '15': [], '16': [atRisk] },
+  },
+  { name: 'no exporter, and one of five is down', series: etcd([alive, alive, alive, alive, dies], list=away), firing: { '30': [] } },
+  { name: 'no exporter, and two of five are down', series: etcd([alive, alive, alive, dies, dies], list=away), firing: { '16': [atRisk] } },
+  { name: 'no exporter, and no quorum', series: etcd([alive, dies, dies], list=away), firing: { '30': [] } },
+  { name: 'no exporter, and a learner dies', series: etcd([alive, alive, alive, dies], list=away) + [learner(4)], firing: { '30': [] } },
+  { name: 'no exporter, and a learner never started', series: etcd([alive, alive, alive, '0x30'], list=away), firing: { '30': [] } },
+  { name: 'only a scrape fails', series: etcd([alive, alive, dies]) + asked(['leader', 'follower', 'follower'], '1x30'), firing: { '30': [] } },
   { name: 'a restart', series: asked(oneDown, '0x16 stale 0x9'), firing: { '17': [atRisk], '19': [atRisk] } },
 ]) +
 
@@ -138,6 +182,25 @@ t.suite('TargetDown', healthy, [
     series: [listed(scheduler), up(scheduler, dies)],
     firing: { '10': [], '11': [scheduler] },
     says: 'kube-scheduler at 192.0.2.1:10259 on cp1%s fails its scrapes, or its static pod is gone.',
+  },
+  { name: 'the exporter dies with it', series: [listed(scheduler, '1 stale'), up(scheduler, dies)], firing: { '10': [], '11': [scheduler], '30': [scheduler] } },
+  {
+    name: 'a new exporter comes, and the wait goes on',
+    series: [listed(scheduler, '1 stale'), listed(scheduler, '_x3 1x20', 'b', problem='unreachable'), up(scheduler, dies)],
+    firing: { '10': [], '11': [scheduler] },
+  },
+  {
+    name: 'it was once listed without its Node',
+    series: [listed(scheduler { target_node: '' }, '1 stale'), listed(scheduler, '_ 1 stale'), up(scheduler, '1 1 0x20')],
+    firing: { '12': [scheduler] },
+  },
+  { name: 'the exporter dies alone', series: etcd([alive, alive, alive], list=away) + strangers(dies), firing: { '20': [] } },
+  { name: 'it was missing, came back, and the exporter died', series: [listed(scheduler, away, problem='missing'), up(scheduler, '0 1x20')], firing: { '20': [] } },
+  { name: 'it is no longer listed', series: etcd([alive]) + [listed(member(2), away), up(member(2), dies)], firing: { '20': [] } },
+  {
+    name: 'the exporter was never seen',
+    series: [up(scheduler, dies), up(member(1), dies)] + strangers(),
+    firing: { '11': [{ [k]: target[k] for k in ['component', 'job', 'instance'] } for target in [scheduler, member(1)]] },
   },
   { name: 'missing', series: [listed(scheduler, route='none', problem='missing')], firing: { '10': [scheduler] } },
   { name: 'has no route', series: [listed(scheduler, route='none', problem='loopback'), up(scheduler, '0x20')], firing: { '20': [] } },
