@@ -19,10 +19,14 @@
       // A store without staleness markers shows a dead leader's claim for 5m.
       splitBrainFor: '5m',
       apiUnreachableFor: '5m',
-      // Keep it the shortest critical one: it inhibits the others.
+      // Keep these two the shortest critical ones: they inhibit the others.
       etcdNoQuorumFor: '2m',
+      etcdAlarmFor: '1m',
       etcdQuorumAtRiskFor: '15m',
       targetDownFor: '10m',
+      // Keep it no longer than the two above: it inhibits them.
+      instanceFailingFor: '10m',
+      certificateExpiringFor: '5m',
       targetNotScrapedFor: '10m',
       // Keep it under the autoscaler's --max-node-provision-time (15m), after
       // which it gives up and lowers the target.
@@ -40,7 +44,11 @@
       maxUnplannedHandoversPerDay: self.maxTransitionsPerDay,
       // How long a lock alerts after its last renewal, if the exporter cannot tell whether it wants a leader.
       abandonedLockSeconds: 24 * 3600,
+      // For the client certificate that a relay shows to etcd.
       certificateExpirySeconds: 7 * 24 * 3600,
+      // A certificate that an instance presents warns this long before its end, or in this part of its life if that is shorter.
+      targetCertificateExpirySeconds: 28 * 24 * 3600,
+      targetCertificateExpiryFraction: 0.1,
       // A node group that gained a node this recently is making progress.
       nodeProgressWindow: '10m',
       staleAutoscalerStatusSeconds: 600,

@@ -6,6 +6,9 @@ function(lib)
         'holder',
         ' Its last holder was {{ .Labels.holder }}.'
       ),
+      // No lock can be renewed under an alarm. An inhibition alone would end with
+      // the alarm, and let this alert out in the seconds that an election takes.
+      unlessAlarm: 'unless on (%(cluster)s) ALERTS{alertname="ControlPlaneEtcdAlarm", component="etcd"}' % lib.vars,
     },
     hold:: { series: 'control_plane_has_leader{%(exporter)s}', keys: ['component'], labels: ['component'], endsWhenBlind: true },
   };
@@ -18,6 +21,7 @@ function(lib)
       'for': lib.vars.noLeaderFor,
       query:: |||
         max by (%(cluster)s, component) (control_plane_has_leader{%(exporter)s, component=~"%(core)s"}) == 0
+        %(unlessAlarm)s
       |||,
       summary:: 'A core control-plane component has no leader.',
       description:: '{{ $labels.component }}%(inCluster)s has had no leader for over %(noLeaderFor)s.%(lastHolder)s',
@@ -36,6 +40,7 @@ function(lib)
           max by (%(lock)s) (control_plane_has_leader{%(exporter)s, component!~"%(core)s|etcd|etcd-events"}) == 0
           # Other etcd clusters are told by their members, since a lock may be named etcd-operator.
           unless on (%(lock)s) control_plane_etcd_member_info{%(exporter)s}
+          %(unlessAlarm)s
           unless %(wanted)s == 0
           unless (
             time() - max by (%(lock)s) (control_plane_leader_renew_timestamp_seconds{%(exporter)s}) > %(abandonedLockSeconds)d
@@ -78,9 +83,16 @@ function(lib)
         count by (%(cluster)s, component) (
           max by (%(cluster)s, component, holder, holder_instance) (control_plane_unelected_info{%(exporter)s})
         ) > 1
+        or
+        max by (%(cluster)s, component) (control_plane_etcd_clusters{%(exporter)s}) > 1
       |||,
-      hold:: { series: 'control_plane_unelected_info{%(exporter)s}', keys: ['component'], labels: ['component'] },
+      hold:: {
+        series: ['control_plane_unelected_info{%(exporter)s}', 'control_plane_etcd_clusters{%(exporter)s}'],
+        keys: ['component'],
+        labels: ['component'],
+      },
       summary:: 'Several instances of one component are active at once.',
-      description:: 'Several instances of {{ $labels.component }}%(inCluster)s act as its leader:%(claimants)s%(unelected)s',
+      description:: '{{ if match "^etcd" $labels.component }}The members of {{ $labels.component }}%(inCluster)s have split into separate clusters, each with its own data.'
+                    + '{{ else }}Several instances of {{ $labels.component }}%(inCluster)s act as its leader:%(claimants)s%(unelected)s{{ end }}',
     },
   ]

@@ -98,4 +98,22 @@ function(lib)
       summary:: 'An etcd cluster would lose quorum with one more failure.',
       description:: '{{ $labels.component }}%(inCluster)s has had no failure to spare for %(etcdQuorumAtRiskFor)s.%(failing)s',
     },
+
+    // The alarms' names are no labels: a second one, or a replica that cannot name it, would page again.
+    etcdAlert {
+      name:: 'EtcdAlarm',
+      severity:: 'critical',
+      'for': lib.vars.etcdAlarmFor,
+      vars+:: {
+        alarms: lib.lookUp('max by (alarm) (control_plane_etcd_alarm{%(exporter)s, %(cluster)s=%%[1]q, component=%%[2]q, alarm!="unknown"}) == 1' % lib.vars, 'alarm'),
+      },
+      query:: |||
+        label_replace(max by (%(lock)s) (control_plane_etcd_alarm{%(exporter)s}) == 1, "job", "kube-$1", "component", "(.*)")
+      |||,
+      // A new exporter lists the members before it has asked them.
+      hold:: { series: 'control_plane_etcd_member_info{%(exporter)s, role!~"unchecked|member"}', keys: ['component'], labels: ['component', 'job'] },
+      summary:: 'An etcd cluster has raised an alarm, and refuses writes.',
+      description:: '{{ $labels.component }}%(inCluster)s has raised an alarm'
+                    + '{{ with %(alarms)s }} ({{ range $i, $_ := . }}{{ if $i }}, {{ end }}{{ .Labels.alarm }}{{ end }}){{ end }}, and refuses writes until it is disarmed.',
+    },
   ]

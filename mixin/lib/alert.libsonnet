@@ -32,6 +32,11 @@ function(config) {
     local listed(more) = 'last_over_time(control_plane_target_info{%s, %s%s}[%s])' % [lib.vars.exporter, matcher, more, lib.vars.memory];
     lib.asTarget('%s\n  or on (%s, target_job, target_instance) %s' % [listed(', target_node!=""'), lib.vars.cluster, listed('')]),
 
+  // The seconds left to each certificate that is near its end.
+  expiring(selector)::
+    ('control_plane_target_cert_expiry_timestamp_seconds{%(selector)s} - time() < %(targetCertificateExpirySeconds)d'
+     + ' < %(targetCertificateExpiryFraction)g * control_plane_target_cert_lifetime_seconds{%(selector)s}') % lib.vars { selector: selector },
+
   // Gives the results of `query` their lock's namespace, by which they can be routed
   // to its team. The `or` is a left join, so `all` must have a series for each result.
   // A lock that does not exist has no info series: `named` selects those whose

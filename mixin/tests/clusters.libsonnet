@@ -19,6 +19,7 @@ local member(n) =
   local target = { component: 'etcd', target_instance: '192.0.2.%d:2379' % n };
   replicas('target_info', target { target_job: 'kube-etcd', route: 'relay' }, always(1))
   + replicas('etcd_member_info', target { role: if n == 1 then 'leader' else 'follower' }, always(1))
+  + replicas('target_healthy', target, '1x%d 0x2 1x50' % (10 * n - 3))
   + [t.series('up', { job: 'kube-etcd', instance: target.target_instance }, always(1))];
 
 local healthy = std.flattenArrays([
@@ -28,6 +29,7 @@ local healthy = std.flattenArrays([
   live('kube-controller-manager', 'kube-system', { stopped: upgrade }),
   live('etcd', '', { stopped: upgrade }),
   replicas('etcd_failures_tolerated', { component: 'etcd' }, '1x7 0x2 1x6 0x2 1x6 0x2 1x30'),
+  replicas('etcd_clusters', { component: 'etcd' }, always(1)),
   member(1) + member(2) + member(3),
   live('kube-system/cert-manager-controller', 'kube-system'),
   // Leftovers: uninstalled, scaled to zero, an idle mutex, taken once by an init container, an old revision and an old bucket.
@@ -51,6 +53,17 @@ local broken = std.flattenArrays([
   replicas('has_leader', expected, always(0)) + replicas('leader_wanted', expected, always(1)) + replicas('leader_expected', expected, always(1)),
 ]);
 
+// Nothing can renew its lock while etcd is full, or for a minute after that.
+local full = std.flattenArrays([
+  [t.series('up', { job: 'control-plane-exporter', instance: r }, always(1)) for r in ['a', 'b']],
+  replicas('etcd_alarm', { component: 'etcd', alarm: 'NOSPACE' }, '_x5 1x29 stale'),
+  live('etcd', ''),
+  member(1) + member(2) + member(3),
+] + [
+  lock(component, 'kube-system', '1x4 0x30 1x25', always(1))
+  for component in ['kube-scheduler', 'kube-controller-manager', 'kube-system/cert-manager-controller']
+]);
+
 local everFired = 'count by (alertname, namespace, component) (last_over_time(ALERTS{alertstate="firing"}[2h]))';
 local noLeader(component, namespace) = { alertname: 'ControlPlaneControllerNoLeader', component: component, namespace: namespace };
 
@@ -62,5 +75,6 @@ t.files('clusters', [
     noLeader('hung', 'payments'),
     noLeader('missing/expected', 'missing'),
   ] }),
+  t.query('a full etcd raises one alert', full, everFired, { '60': [{ alertname: 'ControlPlaneEtcdAlarm', component: 'etcd' }] }),
   t.query('the exporter was never scraped', [], everFired, { '30': [{ alertname: 'ControlPlaneExporterDown' }] }),
 ])

@@ -14,6 +14,8 @@ local claim(instance, values, job='kube-scheduler', name=job) =
   t.series('leader_election_master_status', { job: job, name: name, instance: instance }, values);
 local unelected(holder, values='1x20', replica='a') =
   t.exporter('unelected_info', scheduler { holder: holder, holder_instance: holder + ':10259' }, values, replica);
+local clusters(values, replica='a', component='etcd') = t.exporter('etcd_clusters', { component: component }, values, replica);
+local alarm(values, component='etcd') = t.series('ALERTS', { alertname: 'ControlPlaneEtcdAlarm', alertstate: 'firing', component: component }, values);
 
 t.suite('NoLeader', [hasLeader(scheduler, '1x20'), t.sees('1x20')], [
   {
@@ -24,6 +26,9 @@ t.suite('NoLeader', [hasLeader(scheduler, '1x20'), t.sees('1x20')], [
   },
   { name: 'resolves with a new leader', series: [hasLeader(scheduler, '0x4 1x5')], firing: { '4': [scheduler], '5': [] } },
   { name: 'an ordinary failover', series: [hasLeader(scheduler, '1 0 1x9')], firing: { '1': [], '3': [], '4': [] } },
+  { name: "etcd's alarm is to blame, until the election after it", series: [hasLeader(scheduler, '0x7 1x5'), alarm('1x5 stale')], firing: { '5': [], '7': [], '8': [] } },
+  { name: 'it outlasts the alarm', series: [hasLeader(scheduler, '0x9'), alarm('1x5 stale')], firing: { '7': [], '8': [scheduler] } },
+  { name: 'the alarm is that of the events cluster', series: [hasLeader(scheduler, '0x9'), alarm('1x9', 'etcd-events')], firing: { '2': [scheduler] } },
   { name: 'not a core component', series: [hasLeader(operator, '0x9')], firing: { '9': [] } },
   { name: 'blind', series: [hasLeader(scheduler, '1 0 stale'), t.sees('1 1 0x9')], firing: { '3': [], '9': [] } },
   { name: 'goes blind while firing', series: [hasLeader(scheduler, '0x4 stale'), t.sees('1x4 0x5')], firing: { '4': [scheduler], '5': [] } },
@@ -45,6 +50,7 @@ t.suite('ControllerNoLeader', [hasLeader(operator, '1x30'), renewed('0+60x30')],
     firing: { '10': [], '11': [operator] },
     says: 'shop/lock%s has had no leader for over 10m.',
   },
+  { name: "etcd's alarm is to blame", series: [hasLeader(operator, '0x20'), renewed('0x20'), alarm('1x20')], firing: { '20': [] } },
   { name: 'uninstalled', series: [hasLeader(operator, '0x20'), renewed('-90000x20')], firing: { '20': [] } },
   { name: 'becomes a day old', series: [hasLeader(operator, '0x20'), renewed('-85500x20')], firing: { '15': [operator], '16': [] } },
   { name: 'expected and never seen', series: [hasLeader(operator, '0x20')], firing: { '10': [operator] } },
@@ -121,7 +127,7 @@ t.suite('ControllerNoLeader', [hasLeader(operator, '1x30'), renewed('0+60x30')],
   },
 ]) +
 
-t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20')], [
+t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20'), clusters('1x20')], [
   {
     name: 'two claims',
     series: [claim('cp2:10259', '0 1x20'), claim('cp1:10259', '1x20'), claim('cp3:10259', '0x20')],
@@ -133,6 +139,17 @@ t.suite('SplitBrain', [claim('cp8:10259', '1x20'), claim('cp9:10259', '0x20')], 
     series: [unelected('cp1'), unelected('cp2'), unelected('cp2', replica='b')],
     firing: { '5': [scheduler] },
     says: 'Several instances of kube-scheduler%s act as its leader: cp1 cp2',
+  },
+  {
+    name: 'etcd has split, and one replica sees only one side',
+    series: [clusters('1 2x20'), clusters('1x20', 'b'), clusters('1x20', component='etcd-events')],
+    firing: { '5': [], '6': [{ component: 'etcd' }] },
+    says: 'The members of etcd%s have split into separate clusters, each with its own data.',
+  },
+  {
+    name: 'a split outlasts a restart, and is mended',
+    series: [clusters('2x6 stale'), clusters('_x8 2 1x5', 'b')],
+    firing: { '7': [{ component: 'etcd' }], '8': [{ component: 'etcd' }], '9': [] },
   },
   { name: 'one unelected, seen by two replicas', series: [unelected('cp1'), unelected('cp1', replica='b')], firing: { '20': [] } },
   {

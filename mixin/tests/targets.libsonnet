@@ -176,6 +176,36 @@ t.suite('EtcdQuorumAtRisk', healthy, [
   { name: 'a restart', series: asked(oneDown, '0x16 stale 0x9'), firing: { '17': [atRisk], '19': [atRisk] } },
 ]) +
 
+local alarm(name, values, replica='a', component='etcd') = t.exporter('etcd_alarm', { component: component, alarm: name }, values, replica);
+local alarmed = main { component: 'etcd' };
+
+t.suite('EtcdAlarm', healthy, [
+  {
+    name: 'out of space, and disarmed',
+    series: healthy + [alarm('NOSPACE', '_ 1x4 stale')],
+    firing: { '1': [], '2': [alarmed], '5': [alarmed], '6': [] },
+  },
+  {
+    name: 'two alarms, and a replica that cannot name them, are one alert',
+    series: [alarm('NOSPACE', '1x9'), alarm('CORRUPT', '_x3 1x6'), alarm('unknown', '1x9', 'b')],
+    firing: { '1': [alarmed], '3': [alarmed] },
+    says: 'etcd%s has raised an alarm (CORRUPT, NOSPACE), and refuses writes until it is disarmed.',
+  },
+  {
+    name: 'the events cluster, whose etcd names no alarm',
+    series: healthy + [alarm('unknown', '1x9', component='etcd-events')],
+    firing: { '1': [{ component: 'etcd-events', job: 'kube-etcd-events' }] },
+    says: 'etcd-events%s has raised an alarm, and refuses writes until it is disarmed.',
+  },
+  { name: 'none', series: healthy, firing: { '9': [] } },
+  {
+    name: 'a new exporter has yet to ask',
+    series: asked(['leader'], '_', list='1x4 stale') + [alarm('NOSPACE', '1x4 stale')]
+            + asked(['unchecked'], '_', replica='b', list='_x5 1 stale') + [alarm('NOSPACE', '_x6 1x5', 'b')],
+    firing: { '5': [alarmed], '6': [alarmed] },
+  },
+]) +
+
 t.suite('TargetDown', healthy, [
   {
     name: 'down',

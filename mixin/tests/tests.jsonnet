@@ -3,6 +3,7 @@
 (import 'elections.libsonnet') +
 (import 'flapping.libsonnet') +
 (import 'targets.libsonnet') +
+(import 'instances.libsonnet') +
 (import 'autoscaler.libsonnet') +
 (import 'relay.libsonnet') +
 (import 'exporter.libsonnet') +

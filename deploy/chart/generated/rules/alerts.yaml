@@ -9,6 +9,7 @@ groups:
     expr: |
       (
         max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component=~"kube-scheduler|kube-controller-manager"}) == 0
+        unless on (cluster) ALERTS{alertname="ControlPlaneEtcdAlarm", component="etcd"}
       ) or (
         # Keep firing while the exporter restarts.
         0 * max by (cluster, component) (ALERTS{alertname="ControlPlaneNoLeader", alertstate="firing"})
@@ -36,6 +37,7 @@ groups:
           max by (cluster, component) (control_plane_has_leader{job="control-plane-exporter", component!~"kube-scheduler|kube-controller-manager|etcd|etcd-events"}) == 0
           # Other etcd clusters are told by their members, since a lock may be named etcd-operator.
           unless on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter"}
+          unless on (cluster) ALERTS{alertname="ControlPlaneEtcdAlarm", component="etcd"}
           unless (max by (cluster, component) (control_plane_leader_wanted{job="control-plane-exporter"}) or max by (cluster, component) (last_over_time(control_plane_leader_wanted{job="control-plane-exporter"}[2m]))) == 0
           unless (
             time() - max by (cluster, component) (control_plane_leader_renew_timestamp_seconds{job="control-plane-exporter"}) > 86400
@@ -53,7 +55,7 @@ groups:
       severity: "warning"
   - alert: "ControlPlaneSplitBrain"
     annotations:
-      description: "Several instances of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} act as its leader:{{ range printf `max by (instance) (leader_election_master_status{job=~\"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler\", cluster=%[1]q, name=%[2]q}) == 1` $labels.cluster $labels.component | query | sortByLabel \"instance\" }} {{ .Labels.instance }}{{ end }}{{ range printf `max by (holder) (control_plane_unelected_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} {{ .Labels.holder }}{{ end }}"
+      description: "{{ if match \"^etcd\" $labels.component }}The members of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} have split into separate clusters, each with its own data.{{ else }}Several instances of {{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} act as its leader:{{ range printf `max by (instance) (leader_election_master_status{job=~\"kube-scheduler|kube-controller-manager|cloud-controller-manager|cluster-autoscaler\", cluster=%[1]q, name=%[2]q}) == 1` $labels.cluster $labels.component | query | sortByLabel \"instance\" }} {{ .Labels.instance }}{{ end }}{{ range printf `max by (holder) (control_plane_unelected_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q})` $labels.cluster $labels.component | query | sortByLabel \"holder\" }} {{ .Labels.holder }}{{ end }}{{ end }}"
       runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanesplitbrain"
       summary: "Several instances of one component are active at once."
     expr: |
@@ -67,10 +69,12 @@ groups:
         count by (cluster, component) (
           max by (cluster, component, holder, holder_instance) (control_plane_unelected_info{job="control-plane-exporter"})
         ) > 1
+        or
+        max by (cluster, component) (control_plane_etcd_clusters{job="control-plane-exporter"}) > 1
       ) or (
         # Keep firing while the exporter restarts.
         0 * max by (cluster, component) (ALERTS{alertname="ControlPlaneSplitBrain", alertstate="firing"})
-        and on (cluster, component) (last_over_time(control_plane_unelected_info{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_unelected_info{job="control-plane-exporter"})
+        and on (cluster, component) (last_over_time(control_plane_unelected_info{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_unelected_info{job="control-plane-exporter"} or last_over_time(control_plane_etcd_clusters{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_etcd_clusters{job="control-plane-exporter"})
       )
     for: "5m"
     labels:
@@ -166,7 +170,7 @@ groups:
     for: "1m"
     labels:
       severity: "warning"
-- name: "control-plane-targets"
+- name: "control-plane-etcd"
   rules:
   - alert: "ControlPlaneEtcdNoQuorum"
     annotations:
@@ -225,6 +229,24 @@ groups:
     for: "2m"
     labels:
       severity: "critical"
+  - alert: "ControlPlaneEtcdAlarm"
+    annotations:
+      description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has raised an alarm{{ with printf `max by (alarm) (control_plane_etcd_alarm{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, alarm!=\"unknown\"}) == 1` $labels.cluster $labels.component | query | sortByLabel \"alarm\" }} ({{ range $i, $_ := . }}{{ if $i }}, {{ end }}{{ .Labels.alarm }}{{ end }}){{ end }}, and refuses writes until it is disarmed."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneetcdalarm"
+      summary: "An etcd cluster has raised an alarm, and refuses writes."
+    expr: |
+      (
+        label_replace(max by (cluster, component) (control_plane_etcd_alarm{job="control-plane-exporter"}) == 1, "job", "kube-$1", "component", "(.*)")
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster, component, job) (ALERTS{alertname="ControlPlaneEtcdAlarm", alertstate="firing"})
+        and on (cluster, component) (last_over_time(control_plane_etcd_member_info{job="control-plane-exporter", role!~"unchecked|member"}[2m]) unless on (cluster, component) control_plane_etcd_member_info{job="control-plane-exporter", role!~"unchecked|member"})
+      )
+    for: "1m"
+    labels:
+      severity: "critical"
+- name: "control-plane-targets"
+  rules:
   - alert: "ControlPlaneEtcdQuorumAtRisk"
     annotations:
       description: "{{ $labels.component }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has had no failure to spare for 15m.{{ range printf `max by (target_instance, target_node, role) (control_plane_etcd_member_info{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q, role=~\"down|isolated|stalled\"})` $labels.cluster $labels.component | query | sortByLabel \"target_instance\" }} {{ or .Labels.target_node .Labels.target_instance \"A member\" }} is {{ .Labels.role }}.{{ end }}"
@@ -358,6 +380,46 @@ groups:
     for: "10m"
     labels:
       severity: "info"
+- name: "control-plane-instances"
+  rules:
+  - alert: "ControlPlaneInstanceFailing"
+    annotations:
+      description: "{{ $labels.component }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} has been failing for 10m.{{ range printf `max by (component) (control_plane_etcd_failures_tolerated{job=\"control-plane-exporter\", cluster=%[1]q, component=%[2]q}) == 0` $labels.cluster $labels.component | query | sortByLabel \"component\" }} Its etcd cluster has no failure to spare.{{ end }}"
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneinstancefailing"
+      summary: "An instance of the control plane is failing."
+    expr: |
+      (
+        max by (cluster, component, job, instance, target_node) (label_replace(label_replace(label_replace(label_replace(
+          max without (job, instance) (control_plane_target_healthy{job="control-plane-exporter"}),
+        "instance", "$1", "target_instance", "(.*)"), "job", "$1", "component", "(.*)"),
+        "job", "kube-$1", "component", "(etcd.*)"), "job", "apiserver", "component", "kube-apiserver")) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneInstanceFailing", alertstate="firing"})
+        and on (cluster, component) (last_over_time(control_plane_target_healthy{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_target_healthy{job="control-plane-exporter"})
+      )
+    for: "10m"
+    labels:
+      severity: "warning"
+  - alert: "ControlPlaneCertificateExpiring"
+    annotations:
+      description: "The certificate of {{ $labels.component }} at {{ $labels.instance }}{{ with $labels.target_node }} on {{ . }}{{ end }}{{ with $labels.cluster }} in cluster {{ . }}{{ end }} {{ if gt $value 0.0 }}expires in {{ $value | humanizeDuration }}{{ else if lt $value 0.0 }}has expired{{ else }}needs renewing{{ end }}."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplanecertificateexpiring"
+      summary: "A certificate of the control plane is about to expire."
+    expr: |
+      (
+        min by (cluster, component, job, instance, target_node) (label_replace(label_replace(label_replace(label_replace(
+          min without (job, instance) (control_plane_target_cert_expiry_timestamp_seconds{job="control-plane-exporter"} - time() < 2419200 < 0.1 * control_plane_target_cert_lifetime_seconds{job="control-plane-exporter"}),
+        "instance", "$1", "target_instance", "(.*)"), "job", "$1", "component", "(.*)"),
+        "job", "kube-$1", "component", "(etcd.*)"), "job", "apiserver", "component", "kube-apiserver"))
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster, component, job, instance, target_node) (ALERTS{alertname="ControlPlaneCertificateExpiring", alertstate="firing"})
+        and on (cluster, component) (last_over_time(control_plane_target_cert_expiry_timestamp_seconds{job="control-plane-exporter"}[2m]) unless on (cluster, component) control_plane_target_cert_expiry_timestamp_seconds{job="control-plane-exporter"})
+      )
+    for: "5m"
+    labels:
+      severity: "warning"
 - name: "control-plane-autoscaler"
   rules:
   - alert: "ControlPlaneNodesNotRegistering"
