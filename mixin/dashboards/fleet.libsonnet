@@ -11,17 +11,26 @@ function(g)
     members: 'control_plane_etcd_member_info{%(exporter)s, role!="learner"}' % self,
     listed: 'max by (%s) (%s)' % [self.target, g.asTarget('control_plane_target_info{%(exporter)s}' % self)],
     up: 'max by (%(target)s) (up{%(cluster)s})' % self,
+    verdict: 'control_plane_healthy{%(exporter)s}' % self,
+    expiry: 'control_plane_target_cert_expiry_timestamp_seconds{%(exporter)s}' % self,
     lastRead: 'control_plane_exporter_source_last_success_timestamp_seconds{%(exporter)s, source_name="leases"}' % self,
   };
 
   // From worst to best: [text, color, the series that show it]. The first that fits decides.
   local states = [
     ['no etcd quorum', 'red', '%(tolerated)s < 0 or %(leaderless)s and on (%(component)s) %(members)s'],
+    ['etcd split', 'red', 'control_plane_etcd_clusters{%(exporter)s} > 1'],
+    ['etcd alarm', 'red', 'control_plane_etcd_alarm{%(exporter)s} == 1'],
     ['no leader', 'red', 'max by (%(component)s) (control_plane_has_leader{%(exporter)s, component=~"%(core)s"}) == 0'],
     ['API unreachable', 'red', '%(sees)s == 0'],
     ['not reporting', 'red', '(%(known)s) unless on (%(clusterLabel)s) %(sees)s'],
     ['etcd at risk', 'orange', '%(tolerated)s == 0 and on (%(component)s) count by (%(component)s, job, instance) (%(members)s) > 1'],
+    ['instance failing', 'orange', 'max by (%(component)s, target_instance) (control_plane_target_healthy{%(exporter)s}) == 0'],
+    ['unhealthy', 'orange', 'max %(by)s (%(verdict)s) == 0'],
+    // An older exporter never gives a verdict.
+    ['unknown', 'orange', 'last_over_time(%(verdict)s[%(memory)s]) unless on (%(clusterLabel)s) %(verdict)s'],
     ['operator has no leader', 'orange', '%(leaderless)s and max by (%(component)s) (control_plane_leader_wanted{%(exporter)s}) == 1'],
+    ['certificate expiring', 'yellow', g.expiring(vars.exporter)],
     ['targets not up', 'yellow', '%(listed)s unless %(up)s == 1'],
     ['healthy', 'green', '%(sees)s'],
   ];
@@ -57,7 +66,7 @@ function(g)
 
   local clusters = g.table(
     'Clusters',
-    'One row for each cluster, worst first. Margin is how many more etcd members can fail. The last columns count the handovers of the scheduler, the controller-manager and etcd in the range, by cause.',
+    'One row for each cluster, worst first. Margin is how many more etcd members can fail. The certificate is the first to expire. The last columns count the handovers of the scheduler, the controller-manager and etcd in the range, by cause.',
     [
       g.label('Cluster', vars.clusterLabel) { style: { links: [link('Leaders', 'leaders'), link('Targets', 'targets')], 'custom.minWidth': 150 } },
       g.stateColumn('Health', health, std.mapWithIndex(function(i, s) [rank(i), s[0], s[1]], states)) { style+: { 'custom.minWidth': 170 } },
@@ -66,6 +75,7 @@ function(g)
       leader('Controller-manager', 'kube-controller-manager'),
       leader('etcd', 'etcd'),
       { heading: 'Margin', query: 'min %(by)s (%(tolerated)s)' % vars },
+      g.timeColumn('Certificate expires', 'min %(by)s (%(expiry)s)' % vars, 'dateTimeFromNow'),
       { heading: 'Targets up', query: 'sum %(by)s (%(listed)s * %(up)s or 0 * %(listed)s)' % vars },
       { heading: 'Targets', query: 'count %(by)s (%(listed)s)' % vars },
     ] + std.map(handovers, ['crashed', 'oom_killed', 'node_lost', 'api_outage', 'unknown', 'unobserved', 'stopped', 'released']),

@@ -5,6 +5,13 @@ function(g)
   };
   local leading = [[1, 'leads', 'green'], [0, 'no leader', 'red']];
 
+  local health = g.timeline(
+    'Control plane',
+    "The exporter's verdict, as the status command gives it. A gap is a time in which it could not tell, or was down.",
+    [g.query('max(control_plane_healthy{%(exporter)s})' % vars, 'health')],
+    [[1, 'healthy', 'green'], [0, 'unhealthy', 'red']],
+  ) { height:: 4 };
+
   local holders = g.timeline(
     'Holders',
     'Who held each lock. Red is a lock that expired or was released, on the row of its last holder. While the exporter is blind or down, who leads is unknown.',
@@ -114,9 +121,22 @@ function(g)
 
   local margin = g.timeseries(
     'etcd failures tolerated',
-    'How many more members can fail before etcd stops. Below 0, it has. A gap is a time in which a member could not be checked.',
+    'How many more members can fail before etcd stops. Below 0, it has. A gap is a time in which a member could not be checked, a learner could not be ruled out, or etcd was split.',
     [g.query('max by (component) (control_plane_etcd_failures_tolerated{%(exporter)s})' % vars, '{{component}}')],
     'none',
+  );
+
+  local faults = g.timeline(
+    'etcd alarms and splits',
+    'Under an alarm, etcd refuses writes although it has a leader. After a split, each side takes writes of its own.',
+    [g.query(|||
+      4 * group by (component) (control_plane_etcd_clusters{%(exporter)s} > 1)
+      or 3 * group by (component) (control_plane_etcd_alarm{%(exporter)s, alarm="CORRUPT"} == 1)
+      or 2 * group by (component) (control_plane_etcd_alarm{%(exporter)s, alarm="NOSPACE"} == 1)
+      or group by (component) (control_plane_etcd_alarm{%(exporter)s} == 1)
+      or 0 * group by (component) (control_plane_etcd_clusters{%(exporter)s})
+    ||| % vars, '{{component}}')],
+    [[0, 'none', 'green'], [1, 'alarm', 'red'], [2, 'NOSPACE', 'red'], [3, 'CORRUPT', 'red'], [4, 'split', 'red']],
   );
 
   local nodeGroups = g.timeseries(
@@ -132,6 +152,6 @@ function(g)
   g.dashboard(
     'leaders',
     'Leaders',
-    [[holders], [failovers], [now, operators], [causes, transitions, leaderless], [etcd, margin], [headroom, nodeGroups]],
+    [[health], [holders], [failovers], [now, operators], [causes, transitions, leaderless], [etcd, margin, faults], [headroom, nodeGroups]],
     [g.variable('component', 'Component', 'control_plane_has_leader{%(exporter)s}' % vars)],
   )

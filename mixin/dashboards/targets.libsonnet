@@ -36,6 +36,31 @@ function(g)
     states,
   ) { height:: 12 };
 
+  local instances = g.timeline(
+    'Instance health',
+    "Each instance's state, by its own health check, its pod and its Node. One can fail while its scrapes work. A gap is a time in which it was unchecked.",
+    [g.query('max by (component, target_instance) (control_plane_target_healthy{%(exporter)s})' % vars, '{{component}} {{target_instance}}')],
+    [[1, 'ok', 'green'], [0, 'failing', 'red']],
+  ) { height:: 12 };
+
+  local canStop = g.timeline(
+    'Can stop',
+    'Whether the control plane would survive if this Node or etcd host stopped. A gap is a time in which the exporter could not tell. Before you stop one, ask the can-stop command.',
+    [g.query('min by (target_node) (control_plane_can_stop{%(exporter)s})' % vars, '{{target_node}}')],
+    [[1, 'yes', 'green'], [0, 'no', 'orange']],
+  );
+
+  local certificates = g.table(
+    'Certificates',
+    'The certificate that each API server and etcd TLS port presents. There are none where a provider runs the control plane.',
+    [
+      g.label('Component', 'component'),
+      g.label('Instance', 'target_instance'),
+      g.label('Node', 'target_node'),
+      g.timeColumn('Expires', 'min by (component, target_instance, target_node) (control_plane_target_cert_expiry_timestamp_seconds{%(exporter)s})' % vars, 'dateTimeAsIso'),
+    ],
+  );
+
   local sources = g.timeline(
     'Sources',
     'Whether some replica of the exporter can read each source. While one is blind, its last targets stay listed.',
@@ -63,6 +88,7 @@ function(g)
       g.stat('Not scraped', 'Listed targets that no scrape job picks up.', count(-1), 'orange'),
     ],
     [targets],
-    [history],
+    [history, instances],
+    [canStop, certificates],
     [members, sources],
   ])

@@ -16,6 +16,8 @@ function(config, fleet=false) {
 
   asTarget(series):: std.rstripChars(lib.asTarget(series), '\n'),
 
+  expiring(selector):: lib.expiring(selector),
+
   // One series for each handover in the range, with its time. `term` is the same in
   // every replica, but one that saw less may give a vaguer cause: the clearest wins.
   handovers(selector, by='', range='$__range')::

@@ -9,6 +9,8 @@ instances:
     max_returned_metrics: 40000
     # A counter is named without _total, and arrives with .count.
     metrics:
+      - control_plane_healthy: healthy
+      - control_plane_can_stop: can_stop
       - control_plane_has_leader: has_leader
       - control_plane_leader: leader
       - control_plane_leader_observed_transitions: leader.observed_transitions
@@ -21,8 +23,13 @@ instances:
       - control_plane_candidate: candidate
       - control_plane_etcd_failures_tolerated: etcd.failures_tolerated
       - control_plane_etcd_member_info: etcd.member_info
+      - control_plane_etcd_alarm: etcd.alarm
+      - control_plane_etcd_clusters: etcd.clusters
       - control_plane_unelected_info: unelected_info
       - control_plane_target_info: target_info
+      - control_plane_target_healthy: target.healthy
+      - control_plane_target_cert_expiry_timestamp_seconds: target.cert_expiry_timestamp_seconds
+      - control_plane_target_cert_lifetime_seconds: target.cert_lifetime_seconds
       - control_plane_autoscaler_nodes: autoscaler.nodes
       - control_plane_autoscaler_target_nodes: autoscaler.target_nodes
       - control_plane_autoscaler_registered_nodes: autoscaler.registered_nodes
