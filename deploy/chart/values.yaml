@@ -75,13 +75,19 @@ networkPolicy:
   from:
     - podSelector: {}
 
+# A class of the exporter's own, by which it finds room when its Node is lost. None is
+# made if priorityClassName names another, or without rbac.create.
+priorityClass:
+  create: true
+
 # The exporter's pod. `relay` takes each value from here to extraVolumeMounts too.
 resources:
   requests: {cpu: 10m, memory: 64Mi}
   # GOMEMLIMIT follows the limit. A request above it raises it.
   limits: {memory: 256Mi}
 nodeSelector: {}
-# For a cluster that has only control-plane nodes.
+# For a cluster that has only control-plane nodes. The chart adds two that move the exporter
+# off a lost Node after 15 s, unless an entry here matches their taints, as {operator: Exists} does.
 tolerations:
   - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
 # Empty prefers nodes that will not fail with the control plane, and one replica on each.

@@ -82,6 +82,8 @@ properties:
         properties: {exporter: *string, relay: *string, scraper: *string}
   rbac:
     properties: {create: *boolean}
+  priorityClass:
+    properties: {create: *boolean}
   serviceAccount:
     properties: {<<: *account, existingName: *string}
   service:

@@ -15,6 +15,24 @@
 {{- end }}
 {{- end }}
 
+{{/*
+Prints the exporter's tolerations. Kubernetes would leave it on a dead Node for five minutes.
+These are added here, so that a list in the values does not drop them, but one of its entries for the same taint wins.
+*/}}
+{{- define "control-plane-exporter.exporterTolerations" -}}
+{{- $all := .Values.tolerations | default list }}
+{{- range $taint := list "node.kubernetes.io/unreachable" "node.kubernetes.io/not-ready" }}
+{{- $covered := false }}
+{{- range $.Values.tolerations }}
+{{- if and (has (.key | default "") (list "" $taint)) (has (.effect | default "") (list "" "NoExecute")) }}{{ $covered = true }}{{ end }}
+{{- end }}
+{{- if not $covered }}
+{{- $all = append $all (dict "key" $taint "operator" "Exists" "effect" "NoExecute" "tolerationSeconds" 15) }}
+{{- end }}
+{{- end }}
+{{- toYaml $all }}
+{{- end }}
+
 {{/* Prints the default security context of a pod that needs no root. */}}
 {{- define "control-plane-exporter.nonRoot" -}}
 runAsNonRoot: true

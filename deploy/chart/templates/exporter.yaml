@@ -6,6 +6,20 @@
 {{- $persistence := .Values.persistence | default dict }}
 {{- include "control-plane-exporter.account" (list . "exporter" $account .Values.serviceAccount) }}
 {{- include "control-plane-exporter.roles" (list . "exporter" $name $account) }}
+{{- $pod := pick .Values.AsMap "affinity" "nodeSelector" "topologySpreadConstraints" "priorityClassName" "dnsConfig" }}
+{{- $_ := set $pod "tolerations" (include "control-plane-exporter.exporterTolerations" . | fromYamlArray) }}
+{{- /* Whoever may not make ClusterRoles may not make this either. */}}
+{{- if and (dig "priorityClass" "create" true .Values.AsMap) (dig "rbac" "create" true .Values.AsMap) (not .Values.priorityClassName) (int .Values.replicas) }}
+{{- /* The API server keeps the prefix for its own classes. */}}
+{{- $_ := set $pod "priorityClassName" (regexReplaceAll "^system-" $name "exporter-system-") }}
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+{{ include "control-plane-exporter.metadata" (list . "exporter" (dict "name" $pod.priorityClassName "namespace" "")) }}
+{{- /* GKE refuses system-cluster-critical in a namespace that has no quota for it. */}}
+value: 1000000
+description: Makes room for control-plane-exporter when a Node is lost and the others are full.
+{{- end }}
 {{- with .Values.config }}
 ---
 apiVersion: v1
@@ -36,7 +50,7 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: {{ quote $account }}
-      {{- with include "control-plane-exporter.podFields" (list . .Values.AsMap) }}{{ trim . | nindent 6 }}{{ end }}
+      {{- with include "control-plane-exporter.podFields" (list . $pod) }}{{ trim . | nindent 6 }}{{ end }}
       {{- if not .Values.affinity }}
       affinity:
         nodeAffinity:

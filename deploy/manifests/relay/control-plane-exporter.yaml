@@ -6,6 +6,18 @@ metadata:
   labels:
     pod-security.kubernetes.io/enforce: privileged
 ---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: "control-plane-exporter"
+  labels:
+    app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.2.0
+value: 1000000
+description: Makes room for control-plane-exporter when a Node is lost and the others are full.
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -496,10 +508,19 @@ spec:
         app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: "control-plane-exporter"
+      priorityClassName: control-plane-exporter
       tolerations:
       - effect: NoSchedule
         key: node-role.kubernetes.io/control-plane
         operator: Exists
+      - effect: NoExecute
+        key: node.kubernetes.io/unreachable
+        operator: Exists
+        tolerationSeconds: 15
+      - effect: NoExecute
+        key: node.kubernetes.io/not-ready
+        operator: Exists
+        tolerationSeconds: 15
       affinity:
         nodeAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
