@@ -92,6 +92,7 @@ func TestRoutingAndInhibition(t *testing.T) {
 		{"quorum", "ControlPlaneTargetDown", "warning", "component=kube-controller-manager job=kube-controller-manager", inhibited},
 		{"quorum", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd-cilium job=kube-etcd-cilium", inhibited},
 		{"quorum", "ControlPlaneLeaderFlapping", "warning", "component=etcd", inhibited},
+		{"quorum", "ControlPlaneInstanceFailing", "warning", "component=kube-apiserver job=apiserver instance=cp1:6443", inhibited},
 		{"quorum", "etcdInsufficientMembers", "critical", "job=kube-etcd", inhibited},
 		{"quorum", "etcdNoLeader", "critical", "job=kube-etcd-events", inhibited},
 		{"quorum", "TargetDown", "warning", "job=kube-etcd", inhibited},
@@ -109,7 +110,39 @@ func TestRoutingAndInhibition(t *testing.T) {
 		{"events", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd job=kube-etcd", "tickets"},
 		{"events", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", "pager"},
 
+		{"alarm", "ControlPlaneEtcdAlarm", "critical", "component=etcd job=kube-etcd", "pager"},
+		{"alarm", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", inhibited},
+		{"alarm", "ControlPlaneAPIUnreachable", "critical", "", inhibited},
+		{"alarm", "ControlPlaneInstanceFailing", "warning", "component=kube-scheduler job=kube-scheduler instance=cp1:10259", inhibited},
+		{"alarm", "ControlPlaneExporterDegraded", "warning", "source_name=heartbeats", inhibited},
+		{"alarm", "etcdDatabaseQuotaLowSpace", "critical", "job=kube-etcd", inhibited},
+
+		{"events-alarm", "ControlPlaneEtcdAlarm", "critical", "component=etcd-events job=kube-etcd-events", "pager"},
+		{"events-alarm", "ControlPlaneInstanceFailing", "warning", "component=etcd-events job=kube-etcd-events instance=cp1:2382", inhibited},
+		{"events-alarm", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", "pager"},
+
+		{"split", "ControlPlaneSplitBrain", "critical", "component=etcd", "pager"},
+		{"split", "ControlPlaneSplitBrain", "critical", "component=kube-scheduler", inhibited},
+		{"split", "ControlPlaneLeaderFlapping", "warning", "component=etcd", inhibited},
+		{"split", "ControlPlaneLeaderFlapping", "warning", "component=etcd-operator/lock", inhibited},
+		{"split", "ControlPlaneInstanceFailing", "warning", "component=etcd job=kube-etcd instance=cp1:2379", inhibited},
+
+		{"dead-node", "ControlPlaneInstanceFailing", "warning", "component=etcd job=kube-etcd instance=cp1:2379", "tickets"},
+		{"dead-node", "ControlPlaneInstanceFailing", "warning", "component=kube-scheduler job=kube-scheduler instance=cp1:10259", "tickets"},
+		{"dead-node", "ControlPlaneTargetDown", "warning", "component=etcd job=kube-etcd instance=cp1:2379", inhibited},
+		{"dead-node", "ControlPlaneTargetDown", "warning", "component=kube-scheduler job=kube-scheduler instance=cp1:10259", inhibited},
+		{"dead-node", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd job=kube-etcd", inhibited},
+		{"dead-node", "ControlPlaneExporterDegraded", "warning", "source_name=relays", inhibited},
+		// Other faults beside it, and an alert that its user made a page.
+		{"dead-node", "ControlPlaneTargetDown", "warning", "component=kube-scheduler job=kube-scheduler instance=cp2:10259", "tickets"},
+		{"dead-node", "ControlPlaneEtcdQuorumAtRisk", "warning", "component=etcd-events job=kube-etcd-events", "tickets"},
+		{"dead-node", "ControlPlaneExporterDegraded", "warning", "source_name=pods", "tickets"},
+		{"dead-node", "ControlPlaneCertificateExpiring", "warning", "component=etcd job=kube-etcd instance=cp1:2379", "tickets"},
+		{"dead-node", "ControlPlaneEtcdQuorumAtRisk", "critical", "component=etcd job=kube-etcd", "pager"},
+
 		{"blind", "ControlPlaneAPIUnreachable", "critical", "", "pager"},
+		{"blind", "ControlPlaneInstanceFailing", "warning", "component=kube-apiserver job=apiserver instance=cp1:6443", inhibited},
+		{"blind", "ControlPlaneInstanceFailing", "warning", "component=etcd job=kube-etcd instance=cp1:2379", "tickets"},
 		{"blind", "ControlPlaneLeaderFlapping", "warning", "component=kube-scheduler", inhibited},
 
 		{"operator", "ControlPlaneControllerNoLeader", "warning", "component=shop/lock namespace=shop", "tickets"},
@@ -118,6 +151,7 @@ func TestRoutingAndInhibition(t *testing.T) {
 
 		{"leaderless", "ControlPlaneNoLeader", "critical", "component=kube-scheduler", "pager"},
 		{"leaderless", "ControlPlaneTargetDown", "warning", "component=kube-scheduler job=kube-scheduler", inhibited},
+		{"leaderless", "ControlPlaneInstanceFailing", "warning", "component=kube-scheduler job=kube-scheduler instance=cp1:10259", inhibited},
 		{"leaderless", "ControlPlaneTargetDown", "warning", "component=etcd job=kube-etcd instance=cp1", "tickets"},
 		{"leaderless", "ControlPlaneTargetNotScraped", "warning", "component=etcd job=kube-etcd instance=cp1", inhibited},
 		{"leaderless", "ControlPlaneTargetNotScraped", "info", "component=etcd job=kube-etcd instance=cp2", "nobody"},

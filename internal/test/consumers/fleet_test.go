@@ -58,14 +58,15 @@ func (r reporter) report(fault string) {
 		r.both("leader", fmt.Sprintf("component=%q,holder=%q", component, holder), live)
 	}
 	if unless("blind", "quorum") == 1 {
-		lock("kube-scheduler", "cp1", unless("leaderless"))
+		lock("kube-scheduler", "cp1", unless("leaderless", "alarm"))
 		lock("kube-controller-manager", "cp2", 1)
 		lock("shop/lock", "shop-0", 0)
 		r.both("leader_wanted", `component="shop/lock"`, 1-unless("operator"))
 	}
-	if fault == "managed" {
+	if fault == "managed" { // also stands for an older exporter, which gives no verdict
 		return
 	}
+	r.verdicts(fault)
 	lock("etcd", "cp3", unless("quorum"))
 	r.both("etcd_failures_tolerated", `component="etcd"`, unless("member", "quorum")+unless("quorum")-1)
 	for i, up := range []float64{unless("member", "quorum"), unless("quorum"), 1} {
@@ -77,6 +78,30 @@ func (r reporter) report(fault string) {
 			}
 		}
 	}
+}
+
+func (r reporter) verdicts(fault string) {
+	const apiServer, day = `component="kube-apiserver",target_instance="cp1"`, 24 * time.Hour
+	healthy, instance, clusters, left := 0.0, 1.0, 1.0, 29*day
+	switch fault {
+	case "alarm":
+		r.both("etcd_alarm", `component="etcd",alarm="NOSPACE"`, 1)
+	case "split":
+		clusters = 2
+	case "API server":
+		instance = 0
+	case "certificate":
+		healthy, left = 1, 27*day
+	case "stale source":
+		r.age += 10 * time.Minute
+	case "none", "operator", "loopback", "one replica blind":
+		healthy = 1
+	}
+	r.both("healthy", "", healthy)
+	r.both("target_healthy", apiServer, instance)
+	r.both("etcd_clusters", `component="etcd"`, clusters)
+	r.both("target_cert_expiry_timestamp_seconds", apiServer, float64(r.now.Add(left).Unix()))
+	r.both("target_cert_lifetime_seconds", apiServer, (365 * day).Seconds())
 }
 
 // handover writes what one replica showed of a handover at r.age. A gap of 0 is none.
@@ -110,13 +135,19 @@ func TestFleetOf200Clusters(t *testing.T) {
 		want  string
 	}{
 		{"quorum", 0, "no etcd quorum - - - -1 4 6"},
+		{"split", 0, "etcd split cp1 cp2 cp3 1 6 6"},
+		{"alarm", 0, "etcd alarm - cp2 cp3 1 6 6"},
 		{"leaderless", 0, "no leader - cp2 cp3 1 6 6"},
 		{"blind", 0, "API unreachable - - cp3 1 6 6"},
 		{"exporter down", 0, "not reporting - - - - - -"},
 		{"gone", 10 * time.Minute, "not reporting - - - - - -"},
 		{"gone for longer than the range", 20 * time.Hour, "not reporting - - - - - -"},
 		{"member", 0, "etcd at risk cp1 cp2 cp3 0 5 6"},
+		{"API server", 0, "instance failing cp1 cp2 cp3 1 6 6"},
+		{"one that only the verdict shows", 0, "unhealthy cp1 cp2 cp3 1 6 6"},
+		{"stale source", 0, "unknown cp1 cp2 cp3 1 6 6"},
 		{"operator", 0, "operator has no leader cp1 cp2 cp3 1 6 6"},
+		{"certificate", 0, "certificate expiring cp1 cp2 cp3 1 6 6"},
 		{"loopback", 0, "targets not up cp1 cp2 cp3 1 0 6"},
 		{"managed", 0, "healthy cp1 cp2 - - - -"},
 		{"one replica blind", 0, "healthy cp1 cp2 cp3 1 6 6"},
@@ -130,7 +161,7 @@ func TestFleetOf200Clusters(t *testing.T) {
 		r.report(kind.fault)
 		want[r.cluster] = kind.want
 	}
-	for _, cluster := range []string{"site-20", "site-199"} {
+	for _, cluster := range []string{"site-30", "site-199"} {
 		writeHandovers(past, cluster)
 	}
 	prometheus := past.start(t)
@@ -146,21 +177,22 @@ func TestFleetOf200Clusters(t *testing.T) {
 			t.Errorf("%s shows %q, want %q", r["Cluster"], got, want[r["Cluster"]])
 		}
 		causes := "- - - - -"
-		if r["Cluster"] == "site-20" || r["Cluster"] == "site-199" {
+		if r["Cluster"] == "site-30" || r["Cluster"] == "site-199" {
 			causes = "2 1 1 1 -"
 		}
 		if got := r.cells("crashed", "oom_killed", "api_outage", "unobserved", "unknown"); got != causes {
 			t.Errorf("%s counts the handovers %q, want %q", r["Cluster"], got, causes)
 		}
-		if lastRead := fmt.Sprint(past.now.Add(-20 * time.Hour).UnixMilli()); r["Cluster"] == "site-25" && r["Last read"] != lastRead {
+		if lastRead := fmt.Sprint(past.now.Add(-20 * time.Hour).UnixMilli()); r["Cluster"] == "site-35" && r["Last read"] != lastRead {
 			t.Errorf("a cluster that is gone was last read at %s, want %s", r["Last read"], lastRead)
 		}
 	}
-	worstFirst := "no etcd quorum, no leader, API unreachable, not reporting, etcd at risk, operator has no leader, targets not up, healthy"
+	worstFirst := "no etcd quorum, etcd split, etcd alarm, no leader, API unreachable, not reporting, etcd at risk, " +
+		"instance failing, unhealthy, unknown, operator has no leader, certificate expiring, targets not up, healthy"
 	if got := strings.Join(slices.Compact(order), ", "); got != worstFirst {
 		t.Errorf("the order is %s", got)
 	}
-	for title, want := range map[string]string{"All clusters": "200", "Need attention": "45"} {
+	for title, want := range map[string]string{"All clusters": "200", "Need attention": "75"} {
 		d, panel := findPanel(t, title)
 		if got := queryAt(t, prometheus, past.now, expand(d, queries(panel)[0].Expr)); len(got) != 1 || got[0].Value.String() != want {
 			t.Errorf("%s is %v, want %s", title, got, want)
