@@ -25,7 +25,7 @@ func TestDefaultInstall(t *testing.T) {
 		kinds[object.GetObjectKind().GroupVersionKind().Kind] = true
 	}
 	equal(t, "kinds", slices.Sorted(maps.Keys(kinds)),
-		[]string{"ClusterRole", "ClusterRoleBinding", "Deployment", "Role", "RoleBinding", "Service", "ServiceAccount"})
+		[]string{"ClusterRole", "ClusterRoleBinding", "Deployment", "PriorityClass", "Role", "RoleBinding", "Service", "ServiceAccount"})
 	equal(t, "the Service's port", named[*corev1.Service](t, objects, release).Spec.Ports[0].Port, 10290)
 	for right := range rights(objects) {
 		if !slices.Contains([]string{"get", "list", "watch"}, right.Verb) || right.Resource == "secrets" ||
@@ -83,7 +83,7 @@ func TestValuesReachThePods(t *testing.T) {
 		container := pod.Containers[0]
 		equal(t, "image", container.Image, "example.invalid/exporter:20261225")
 		equal(t, "pull secrets", pod.ImagePullSecrets, []corev1.LocalObjectReference{{Name: "pull"}})
-		equal(t, "tolerations", pod.Tolerations, []corev1.Toleration{{Key: container.Name, Operator: "Exists"}})
+		equal(t, "tolerations", pod.Tolerations[0], corev1.Toleration{Key: container.Name, Operator: "Exists"})
 		equal(t, "priority", pod.PriorityClassName, container.Name)
 		equal(t, "affinity", pod.Affinity, &corev1.Affinity{PodAffinity: &corev1.PodAffinity{}})
 		equal(t, "last argument", container.Args[len(container.Args)-1], "--log.level=debug")

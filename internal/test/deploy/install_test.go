@@ -11,6 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"sigs.k8s.io/yaml"
 
@@ -25,7 +26,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 	// admit asks whether a pod may run in the release's namespace.
 	admit := func(t *testing.T, template corev1.PodTemplateSpec) error {
 		t.Helper()
-		template.Name = "trial"
+		template.Name, template.Spec.PriorityClassName = "trial", "" // the class exists only while the chart is installed
 		pod, err := json.Marshal(corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec})
 		lab.Must(t, err)
 		_, err = api.Admin.Do(http.MethodPost, api.URL+"/api/v1/namespaces/"+release+"/pods?dryRun=All", pod)
@@ -53,6 +54,9 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 				t.Errorf("the notes lack %q:\n%s", want, notes)
 			}
 		}
+		var deployment appsv1.Deployment
+		api.For(t).Get("/apis/apps/v1/namespaces/"+release+"/deployments/"+release, &deployment)
+		api.For(t).Get("/apis/scheduling.k8s.io/v1/priorityclasses/"+deployment.Spec.Template.Spec.PriorityClassName, new(schedulingv1.PriorityClass))
 		_, err = helm(t, "uninstall", release, kubeconfig)
 		lab.Must(t, err)
 	})

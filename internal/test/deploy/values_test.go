@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -118,6 +119,43 @@ func TestAccountsAndRightsCanBeLeftToOthers(t *testing.T) {
 		if kind := object.GetObjectKind().GroupVersionKind(); kind.Group == rbacv1.GroupName {
 			t.Errorf("rbac.create=false made a %s", kind.Kind)
 		}
+	}
+}
+
+func TestExporterLeavesALostNode(t *testing.T) {
+	const unreachable, notReady = "node.kubernetes.io/unreachable", "node.kubernetes.io/not-ready"
+	for values, want := range map[string]map[string]int64{
+		"{}":                {unreachable: 15, notReady: 15},
+		"tolerations: null": {unreachable: 15, notReady: 15},
+		"tolerations: [{effect: NoSchedule, operator: Exists}]":                                              {unreachable: 15, notReady: 15},
+		"tolerations: [{operator: Exists}]":                                                                  {},
+		"tolerations: [{key: " + notReady + ", operator: Exists, effect: NoExecute, tolerationSeconds: 90}]": {unreachable: 15, notReady: 90},
+	} {
+		objects, seconds := render(t, withRelay, withValues(t, values)), map[string]int64{}
+		for _, toleration := range exporterPod(t, objects).Spec.Tolerations {
+			if toleration.TolerationSeconds != nil {
+				seconds[toleration.Key] = *toleration.TolerationSeconds
+			}
+		}
+		equal(t, values, seconds, want)
+		equal(t, "the relay's tolerations", relayPod(t, objects).Spec.Tolerations, []corev1.Toleration{{Operator: "Exists"}})
+	}
+}
+
+func TestPriorityClass(t *testing.T) {
+	for values, want := range map[string]struct{ Made, Used string }{
+		"replicas=1":                  {release, release},
+		"fullnameOverride=system-cpe": {"exporter-system-cpe", "exporter-system-cpe"},
+		"priorityClassName=own":       {"", "own"},
+		"priorityClass.create=false":  {},
+		"rbac.create=false":           {},
+	} {
+		objects, made := render(t, "--set="+values), ""
+		for _, class := range all[*schedulingv1.PriorityClass](objects) {
+			made += class.Name
+		}
+		equal(t, values+": the class that is made", made, want.Made)
+		equal(t, values+": the pod's", all[*appsv1.Deployment](objects)[0].Spec.Template.Spec.PriorityClassName, want.Used)
 	}
 }
 
