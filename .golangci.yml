@@ -37,12 +37,13 @@ linters:
             - {pkg: k8s.io/client-go/informers, desc: "the informer factory doubles the binary; use internal/kube"}
             - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test, desc: "that is for tests only"}
         readers-know-no-other:
-          files: ["**/internal/election/*.go", "**/internal/workloads/*.go", "**/internal/targets/*.go", "**/internal/etcd/*.go", "**/internal/nodes/*.go", "**/internal/autoscaler/*.go", "**/internal/history/*.go", "!$test"]
+          files: ["**/internal/election/*.go", "**/internal/workloads/*.go", "**/internal/targets/*.go", "**/internal/etcd/*.go", "**/internal/nodes/*.go", "**/internal/checks/*.go", "**/internal/autoscaler/*.go", "**/internal/history/*.go", "!$test"]
           deny:
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/election$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/workloads$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/targets$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/etcd$", desc: "internal/monitor joins the readers"}
+            - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/checks$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/nodes$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/history$", desc: "internal/monitor joins the readers"}

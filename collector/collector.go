@@ -16,7 +16,10 @@ import (
 // Its argument is of an internal type, so other modules use [NewForConfig].
 func New(current func() view.View) prometheus.Collector {
 	c := &collector{current: current}
-	c.subjects = []subject{newLeader(c), newCandidate(c), newHandover(c), newUnelected(c), newAutoscaler(c), newTarget(c), newEtcd(c), newCluster(c), newExporter(c)}
+	c.subjects = []subject{
+		newVerdict(c), newLeader(c), newCandidate(c), newHandover(c), newUnelected(c), newAutoscaler(c),
+		newTarget(c), newEtcd(c), newCluster(c), newExporter(c),
+	}
 	return c
 }
 

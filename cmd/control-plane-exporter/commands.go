@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"reflect"
@@ -34,19 +35,28 @@ func newHistoryCommand(app *kingpin.Application, common *commonFlags) subcommand
 }
 
 func newWaitCommand(app *kingpin.Application, common *commonFlags) subcommand {
-	cmd := app.Command("wait", "Wait until a component has a live leader. It exits 0 once it has, 1 if the time runs out, and 2 if it could not tell.")
-	name := cmd.Arg("component", "The component to wait for, such as etcd, kube-scheduler or NAMESPACE/LOCK.").Required().String()
+	cmd := app.Command("wait", "Wait until a component has a live leader, or with --node until a Node is back. "+
+		"It exits 0 once that is so, 1 if the time runs out, and 2 if it could not tell.")
+	name := cmd.Arg("component", "The component to wait for, such as etcd, kube-scheduler or NAMESPACE/LOCK.").String()
+	node := cmd.Flag("node", "Wait until this Node or etcd host has sent a heartbeat, and each of its instances has passed a check.").PlaceHolder("NAME").String()
 	notOn := cmd.Flag("not-on", "Do not accept a leader that runs on this Node.").PlaceHolder("NODE").String()
 	timeout := cmd.Flag("timeout", "Give up after this long.").Default("2m").Duration()
 	return reading(cmd, common, func(ctx context.Context, options command.Options) (command.Result, error) {
-		return command.Wait(ctx, options, *name, *notOn, *timeout)
+		switch {
+		case *node != "" && *name == "" && *notOn == "":
+			return command.WaitNode(ctx, options, *node, *timeout)
+		case *node == "" && *name != "":
+			return command.Wait(ctx, options, *name, *notOn, *timeout)
+		default:
+			return nil, errors.New("give wait either a component, with or without --not-on, or --node alone")
+		}
 	})
 }
 
 func newCanStopCommand(app *kingpin.Application, common *commonFlags) subcommand {
-	cmd := app.Command("can-stop", "Say whether the control plane survives if a Node stops. It watches the cluster for 15 seconds before it says yes. "+
+	cmd := app.Command("can-stop", "Say whether the control plane survives if a Node stops. A yes waits for fresh proof, which takes 5 to 15 seconds. "+
 		"It exits 0 if that is safe, 1 if it is not, and 2 if it could not check.")
-	node := cmd.Arg("node", "The Node that you want to stop.").Required().String()
+	node := cmd.Arg("node", "The Node that you want to stop, or the name or address of an etcd host that is no Node.").Required().String()
 	return reading(cmd, common, func(ctx context.Context, options command.Options) (command.Result, error) {
 		return command.CanStop(ctx, options, *node)
 	})

@@ -11,6 +11,7 @@ Examples:
   {{.App.Name}} history --since=7d     # why did the leaders change?
   {{.App.Name}} can-stop cp2           # is it safe to stop cp2?
   {{.App.Name}} wait etcd --not-on=cp2 # wait until another Node leads
+  {{.App.Name}} wait --node=cp2        # wait until cp2 is back
 
 Commands:
 {{range .App.FlattenedCommands}}{{if ne .Name "help"}}{{.FullCommand}}{{range .Args}} <{{.Name}}>{{end}}

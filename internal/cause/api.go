@@ -70,3 +70,11 @@ func (f Facts) outageWithin(s kube.Span) (total time.Duration) {
 	}
 	return total
 }
+
+// etcdAlarm needs an alarm that was raised by the time the lock ran out, and that had not ended before the last renewal.
+func (f Facts) etcdAlarm() string {
+	if f.Alarm.Name == "" || f.Alarm.From.After(f.LastRenewal.Add(f.Duration)) || f.Alarm.To.Before(f.LastRenewal.Add(f.renewDeadline())) {
+		return ""
+	}
+	return "The holder could not renew: etcd refused writes, with the alarm " + f.Alarm.Name + "."
+}

@@ -18,8 +18,6 @@ const (
 	stopTime = time.Minute
 	// heartbeatInterval is the kubelet's. A Node is silent once it has missed two.
 	heartbeatInterval = 10 * time.Second
-	// maintenanceTime is how long a cordon explains a stop. Some Nodes are cordoned for good.
-	maintenanceTime = time.Hour
 )
 
 // Decision is a cause, and a sentence that gives its evidence.
@@ -42,6 +40,7 @@ var rules = []struct {
 	{history.Stopped, Facts.podStopped, true},
 	{history.Stopped, Facts.nodeStopped, false},
 	{history.Stopped, Facts.apiServerReplaced, false},
+	{history.APIOutage, Facts.etcdAlarm, false}, // it silences every Node too
 	{history.NodeLost, Facts.nodeLost, false},
 	{history.APIOutage, Facts.apiServerDown, false},
 	{history.APIOutage, Facts.apiOutage, false},

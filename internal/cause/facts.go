@@ -24,9 +24,17 @@ type Facts struct {
 
 	// Outages are the times in which the API failed or stalled, oldest first.
 	Outages []kube.Span
+	// Alarm is the last time in which etcd refused writes for an alarm.
+	Alarm Alarm
 	// Searching says that the holder's pod is still being looked for.
 	Searching bool
 	Evidence
+}
+
+// Alarm is an alarm of etcd, and when it was seen.
+type Alarm struct {
+	Name string
+	kube.Span
 }
 
 // Evidence is what has been seen of a holder's pod and Node, during its term and after.

@@ -29,6 +29,8 @@ const (
 type Investigator struct {
 	tenures     map[string]*tenure // of each component's present term
 	provisional []*inquiry
+	alarm       Alarm
+	alarmRaised bool
 	watched     nodes.Inputs // the Nodes that the running Decide has asked for
 }
 
@@ -113,13 +115,14 @@ func (v *Investigator) Holders() (locks []workloads.Lock) {
 // Decide adds the readings to the evidence, and gives each open handover its cause.
 func (v *Investigator) Decide(r view.Readings) (found Findings) {
 	v.watched = nodes.Inputs{}
+	v.observeAlarms(r)
 	crowded := len(v.provisional) > maxProvisional
 	for _, i := range v.provisional {
 		i.observe(r)
-		if !i.decide(r).Final {
+		if !i.decide(r, v.alarm).Final {
 			v.watchNode(r, &i.tenure)
 		}
-		d := i.decide(r)
+		d := i.decide(r, v.alarm)
 		i.Cause, i.Handover.Evidence, i.Recorded = d.Cause, d.Evidence, r.Now()
 		i.Final = d.Final || (crowded && !i.isTarget())
 		found.Handovers = append(found.Handovers, i.Handover)
@@ -131,13 +134,30 @@ func (v *Investigator) Decide(r view.Readings) (found Findings) {
 	return found
 }
 
-func (i *inquiry) decide(r view.Readings) Decision {
+func (i *inquiry) decide(r view.Readings, alarm Alarm) Decision {
 	f := i.facts
 	f.Now, f.Searching, f.Evidence = r.Now(), i.searching, i.tenure.Evidence
 	if !i.etcd { // where etcd changes its leader, an outage of the API is the effect
-		f.Outages = r.Locks.Outages
+		f.Outages, f.Alarm = r.Locks.Outages, alarm
 	}
 	return Decide(f)
+}
+
+// observeAlarms looks at the main cluster alone, since that holds the locks.
+func (v *Investigator) observeAlarms(r view.Readings) {
+	var alarms []etcd.Alarm
+	for _, observed := range r.Etcd.Clusters {
+		if observed.Component == component.Etcd {
+			alarms = observed.Evaluate(nil).Alarms
+		}
+	}
+	if len(alarms) > 0 && !v.alarmRaised {
+		v.alarm = Alarm{Name: string(alarms[0]), Span: kube.Span{From: r.Now()}}
+	}
+	if len(alarms) > 0 || v.alarmRaised {
+		v.alarm.To = r.Now()
+	}
+	v.alarmRaised = len(alarms) > 0
 }
 
 // followTerms keeps a tenure for each present term whose holder is a pod or a target.

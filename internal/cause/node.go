@@ -12,7 +12,7 @@ func (f Facts) nodeStopped() string {
 	switch n := f.Node.Status; {
 	case n.ShuttingDown && !n.Since.After(f.end()):
 		return "Node " + f.Node.Name + " was shutting down."
-	case n.Cordoned && f.atThatTime(n.CordonedAt, maintenanceTime): // one that bears no time may be years old
+	case n.Cordoned && f.atThatTime(n.CordonedAt, kube.MaintenanceTime): // one that bears no time may be years old
 		return "Node " + f.Node.Name + " was cordoned."
 	default:
 		return ""

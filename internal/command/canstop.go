@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -13,69 +12,77 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
+const (
+	// settleTime is how long after the question the proof must be. By then a hung disk has held up a write, and a kubelet has reported a crash.
+	settleTime = 5 * time.Second
+	// doubtWait lets a doubt pass, as that of a check which was slow once.
+	doubtWait = 15 * time.Second
+	// proofWait outlasts the time in which a Node that sends no heartbeat is found silent.
+	proofWait = 45 * time.Second
+)
+
+// canStopResult's JSON keys are a promise.
 type canStopResult struct {
-	Decision
+	Node string `json:"node"`
+	view.Stop
+	// Leaders are the components whose leader runs on the Node, and will move.
+	Leaders  []string       `json:"leaders"`
 	ReadFrom *status.Origin `json:"read_from"`
 }
 
-// CanStop says whether the control plane survives the loss of a Node. A no can come at once; a yes takes Window.
+// CanStop says whether the control plane survives the loss of a Node or an etcd host.
+// A no comes at once. A yes waits until the peers have shown since the question that they work.
 func CanStop(ctx context.Context, options Options, name string) (Result, error) {
-	options.Discovery.Probe = true
-	r, err := newReader(ctx, options)
+	r, err := newProbingReader(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	r.matters = func(e view.Election) bool { return component.IsCore(e.Component) }
-	r.usable = func(report status.Report) error {
-		if report.Probing || options.named() {
-			return nil
+	began := time.Now()
+	report, err := r.report(ctx)
+	if err != nil {
+		return nil, err
+	}
+	host, err := r.findHost(ctx, report, name)
+	if err != nil {
+		return nil, err
+	}
+	deadline, asked := time.Now().Add(proofWait), began
+	for {
+		result := canStopResult{Node: name, Stop: host.stopIn(report), Leaders: host.leadersIn(report), ReadFrom: report.ReadFrom}
+		// The report may be on another clock, so only its ages are compared with this one.
+		proven := !result.Proven.IsZero() && report.Time.Sub(result.Proven) <= asked.Sub(began)-settleTime
+		switch {
+		case result.Verdict == view.Unsafe, result.Verdict == view.Safe && proven:
+			return result, nil
+		case result.Verdict == view.StopUnknown && (!report.Probing || time.Since(began) > doubtWait):
+			return result, nil
+		case time.Now().After(deadline):
+			return result.doubted(fmt.Sprintf("The other Nodes have not shown within %s that they still work.", proofWait)), nil
 		}
-		return errors.New("the exporter " + report.ReadFrom.Exporter + " runs with --no-probe")
+		if err := sleep(ctx, pollEvery); err != nil {
+			return nil, err
+		}
+		asked = time.Now()
+		report, err = r.report(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
-	first, err := r.report(ctx)
-	if err != nil {
-		return nil, err
-	}
-	nodes := r.nodes(ctx, first)
-	facts := Facts{Report: first, Heartbeats: map[string]bool{}}
-	facts.Node, err = nodes.find(ctx, name, first)
-	if err != nil {
-		return nil, err
-	}
-	before := nodes.heartbeats(ctx, first)
-	for node := range before {
-		facts.Heartbeats[node] = true // if the answer is no even so, waiting for them changes nothing
-	}
-	if decision := Decide(facts); decision.Verdict == Unsafe || !first.Probing {
-		return canStopResult{decision, first.ReadFrom}, nil
-	}
+}
 
-	if err := sleep(ctx, Window+100*time.Millisecond); err != nil { // the exporter's clock may run a little slow
-		return nil, err
-	}
-	clear(facts.Heartbeats)
-	for node, renewed := range nodes.heartbeats(ctx, first) {
-		if earlier, read := before[node]; read {
-			facts.Heartbeats[node] = !renewed.Equal(earlier)
-		}
-	}
-	facts.Report, err = r.report(ctx)
-	if err != nil {
-		return nil, err
-	}
-	facts.Watched = facts.Report.Time.Sub(first.Time)
-	if facts.Report.ReadFrom.Kind != first.ReadFrom.Kind {
-		facts.Watched = Window // the exporter went, and the cluster was read just now
-	}
-	return canStopResult{Decide(facts), facts.Report.ReadFrom}, nil
+func (r canStopResult) doubted(reason string) canStopResult {
+	r.Verdict, r.Proven = view.StopUnknown, time.Time{}
+	r.Checks = append(r.Checks, view.StopCheck{Verdict: view.StopUnknown, Reason: reason})
+	return r
 }
 
 func (r canStopResult) WriteText(w io.Writer) error {
 	t := status.NewTerminal(w)
-	t.Row(fmt.Sprintf(map[Verdict]string{
-		Safe:    "Yes: the control plane survives if %s stops.",
-		Unsafe:  "No: it is not safe to stop %s.",
-		Unknown: "Could not check whether it is safe to stop %s.",
+	t.Row(fmt.Sprintf(map[view.Verdict]string{
+		view.Safe:        "Yes: the control plane survives if %s stops.",
+		view.Unsafe:      "No: it is not safe to stop %s.",
+		view.StopUnknown: "Could not check whether it is safe to stop %s.",
 	}[r.Verdict], r.Node))
 	t.Row(r.ReadFrom.String())
 	t.Heading("COMPONENT", "VERDICT", "REASON")
@@ -84,7 +91,7 @@ func (r canStopResult) WriteText(w io.Writer) error {
 	}
 	if len(r.Leaders) > 0 {
 		t.Heading("These leaders would move: " + strings.Join(r.Leaders, ", ") + ".")
-	} else if r.Verdict == Safe {
+	} else if r.Verdict == view.Safe {
 		t.Heading("No leader is known to run on " + r.Node + ".")
 	}
 	return t.Flush()
@@ -92,9 +99,9 @@ func (r canStopResult) WriteText(w io.Writer) error {
 
 func (r canStopResult) ExitCode() int {
 	switch r.Verdict {
-	case Safe:
+	case view.Safe:
 		return ExitYes
-	case Unsafe:
+	case view.Unsafe:
 		return ExitNo
 	default:
 		return ExitUnknown

@@ -34,6 +34,15 @@ func History(ctx context.Context, options Options, component, since string) (Res
 	if err := r.remote.get(ctx, "api/v1/history", url.Values{"component": {component}, "since": {since}}, &history); err != nil {
 		return nil, r.unavailable(err)
 	}
+	if component != "" && len(history.Handovers) == 0 && report.Lacks(component) {
+		var ever status.History // a lock that is gone keeps its handovers
+		if err := r.remote.get(ctx, "api/v1/history", url.Values{"component": {component}}, &ever); err != nil {
+			return nil, r.unavailable(err)
+		}
+		if len(ever.Handovers) == 0 {
+			return nil, noSuchComponent(report, component)
+		}
+	}
 	history.ReadFrom = r.origin()
 	history.ReadFrom.Cluster = cmp.Or(r.cluster, report.Cluster)
 	return historyResult{history}, nil

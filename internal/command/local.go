@@ -20,7 +20,7 @@ const (
 	maxLockWait = 3 * time.Minute
 	// failureWait is how long an API server that fails is tried.
 	failureWait = 2 * time.Second
-	// timeoutWait gives one that is only slow a second chance.
+	// timeoutWait gives one that is only slow a second chance, and the configured members time to answer.
 	timeoutWait = 12 * time.Second
 	localPoll   = 50 * time.Millisecond
 )
@@ -47,8 +47,8 @@ func startLocal(ctx context.Context, options exporter.Options) (*local, error) {
 // report waits until the cluster has been read and the locks that matter have been judged, or until that will not happen.
 func (l *local) report(ctx context.Context, matters func(view.Election) bool) status.Report {
 	for {
-		settled, v := l.exporter.Settled(), l.exporter.View()
-		if ctx.Err() != nil || time.Since(l.began) >= waitFor(v, settled, matters) {
+		ready, v := l.exporter.Ready(), l.exporter.View()
+		if ctx.Err() != nil || time.Since(l.began) >= waitFor(v, ready, matters) {
 			return status.NewReport(v, status.ServiceIn(installNamespace))
 		}
 		time.Sleep(localPoll)
@@ -56,19 +56,24 @@ func (l *local) report(ctx context.Context, matters func(view.Election) bool) st
 }
 
 // waitFor returns how long after the start a better answer can still come.
-func waitFor(v view.View, settled bool, matters func(view.Election) bool) (wait time.Duration) {
+func waitFor(v view.View, ready bool, matters func(view.Election) bool) (wait time.Duration) {
 	leases := v.Sources.Named(election.LeasesSource)
 	if v.Sources.APIFails() && len(leases.Errs) > 0 && leases.LastSuccess.IsZero() {
-		if errors.Is(errors.Join(leases.Errs...), context.DeadlineExceeded) {
+		if v.Asking || errors.Is(errors.Join(leases.Errs...), context.DeadlineExceeded) {
 			return timeoutWait
 		}
 		return failureWait
 	}
-	if !settled {
+	if !ready || v.Asking {
 		return settleWait
 	}
 	if !leases.Up() {
 		return 0
+	}
+	for _, heartbeat := range v.Heartbeats {
+		if heartbeat.Pulse == view.Overdue { // the Node is dead, or its clock is wrong
+			wait = max(wait, min(heartbeat.Limit+settleWait, maxLockWait))
+		}
 	}
 	for _, e := range v.Elections {
 		switch {

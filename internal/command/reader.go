@@ -85,6 +85,19 @@ func newReader(ctx context.Context, options Options) (r *reader, err error) {
 	return r, err
 }
 
+// newProbingReader is for a command that must not rest on readiness alone. It passes over an exporter that does not probe, unless the user named it.
+func newProbingReader(ctx context.Context, options Options) (*reader, error) {
+	options.Discovery.Probe = true
+	r, err := newReader(ctx, options)
+	r.usable = func(report status.Report) error {
+		if report.Probing || options.named() {
+			return nil
+		}
+		return errors.New("the exporter " + report.ReadFrom.Exporter + " runs with --no-probe")
+	}
+	return r, err
+}
+
 // connect finds the way to the exporter.
 func (r *reader) connect(ctx context.Context) error {
 	if r.remote != nil {

@@ -35,16 +35,19 @@ func Status(ctx context.Context, options Options, selection Selection) (Result, 
 		return nil, err
 	}
 	if selection.Component != "" && report.Lacks(selection.Component) {
-		return nil, noSuchComponent(selection.Component)
+		return nil, noSuchComponent(report, selection.Component)
+	}
+	if selection.Node != "" {
+		host, err := r.findHost(ctx, report, selection.Node)
+		if err != nil {
+			return nil, err
+		}
+		selection.Node = host.Name
 	}
 	if selection.Node != "" || selection.Component != "" {
 		report = report.Select(selection.Node, selection.Component)
 	}
 	return statusResult{report, selection}, nil
-}
-
-func noSuchComponent(name string) error {
-	return fmt.Errorf("there is no component %q; an operator's is NAMESPACE/LOCK, and status --verbose lists them all", name)
 }
 
 func (s statusResult) WriteText(w io.Writer) error {
@@ -57,7 +60,7 @@ func (s statusResult) WriteText(w io.Writer) error {
 	if err := s.Report.WriteText(w, detail); err != nil || s.selection.Node == "" || len(s.Elections)+len(s.Targets) > 0 {
 		return err
 	}
-	_, err := fmt.Fprintf(w, "\nNo matching leader, candidate or target is known on a Node named %q.\n", s.selection.Node)
+	_, err := fmt.Fprintf(w, "\nNo matching leader, candidate or target is known on %q.\n", s.selection.Node)
 	return err
 }
 

@@ -66,6 +66,9 @@ func IsKnown(name string) bool { return slices.Contains(All, name) }
 // IsCore reports whether a cluster cannot work without the component's leader.
 func IsCore(name string) bool { return slices.Contains(Core, name) }
 
+// IsControlPlane reports whether the verdicts on the control plane rest on the component's instances.
+func IsControlPlane(name string) bool { return name == APIServer || slices.Contains(Default, name) }
+
 // IsWellKnown reports whether the component's lock is known by name.
 func IsWellKnown(name string) bool { return slices.Contains(WellKnown, name) }
 

@@ -38,6 +38,7 @@ type Machine struct {
 	blindFrom time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
 	blind     time.Duration // how long it had been stale before that
 	outages   kube.Outages
+	writes    kube.Writes // of Leases
 }
 
 // NewMachine returns a machine with no watches but the two of Leases.
@@ -99,6 +100,9 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 	}
 	if query == systemLeases {
 		m.outages.Update(now, before, u.Freshness, len(u.Changes) > 0)
+	}
+	if query.Resource == kube.Leases && len(u.Changes) > 0 {
+		m.writes.Note(now)
 	}
 	// Deletions come first, since they make room. Then come the oldest locks, so that replicas admit the same ones of a long list.
 	slices.SortFunc(u.Changes, func(a, b kube.Change[Lock]) int {

@@ -31,6 +31,7 @@ type Snapshot struct {
 	Elections []Election // core first, then by name
 	Sources   []kube.Source
 	Outages   []kube.Span // of the API server, oldest first
+	Writes    kube.Writes // of Leases
 	// Handovers are those that Inputs.HandoversTaken has not counted yet, oldest first.
 	Handovers []Handover
 	Summary
@@ -66,7 +67,7 @@ type Election struct {
 // Snapshot evaluates every election at the given time.
 func (m *Machine) Snapshot(now time.Time, participation map[string]Participation) Snapshot {
 	snapshot := Snapshot{
-		Time: now, Outages: m.outages.Until(now),
+		Time: now, Outages: m.outages.Until(now), Writes: m.writes,
 		Summary: Summary{OverLimit: m.overLimit(), Blind: m.blindAt(now), Scanned: m.selection.scanned},
 	}
 	starting := m.starting(now)

@@ -4,6 +4,8 @@ package etcd
 import (
 	"cmp"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 // Role is what a member is to its cluster.
@@ -15,7 +17,9 @@ const (
 	Follower  Role = "follower"
 	Learner   Role = "learner"
 	Isolated  Role = "isolated" // it answers, but has no leader
+	Stalled   Role = "stalled"  // it claims a leader, but cannot finish a read
 	Down      Role = "down"
+	Unasked   Role = "member" // nobody asked it, and its pod looks ready; it may be the leader
 	Unchecked Role = "unchecked"
 )
 
@@ -35,9 +39,13 @@ type Cluster struct {
 	Quorum int `json:"quorum"`
 	// VotersConfirmed says that Voters is etcd's own word, and not only the count of listed members.
 	VotersConfirmed bool `json:"voters_confirmed"`
-	// FailuresTolerated is the healthy voters less the quorum. It is nil while a member is unchecked.
+	// FailuresTolerated is the healthy voters less the quorum. It is nil while a member
+	// is unchecked, while the cluster is split, and where it depends on whether a member is a learner.
 	FailuresTolerated *int     `json:"failures_tolerated,omitempty"`
 	Members           []Member `json:"members"`
+	Alarms            []Alarm  `json:"alarms"`
+	// Clusters is how many the members that answer belong to. More than one is a split, and it is 0 while none answers.
+	Clusters int `json:"clusters"`
 }
 
 // Member is the state of one member. Its JSON keys are a promise.
@@ -47,6 +55,8 @@ type Member struct {
 	Role     Role   `json:"role"`
 	// Votes is false for a learner, even one that is down.
 	Votes bool `json:"votes"`
+	// VoteUnknown says that it is counted as a voter, but may be a learner.
+	VoteUnknown bool `json:"vote_unknown"`
 	// Answered says that Role is the member's own word, and not inferred from its pod and Node.
 	Answered bool `json:"answered"`
 	// Connected says that a member that answered has heard from it in the last few seconds,
@@ -55,6 +65,8 @@ type Member struct {
 	// Unlisted says that etcd counts it, but that no target is known to be it.
 	Unlisted bool    `json:"unlisted"`
 	Lag      *uint64 `json:"lag,omitempty"` // entries behind the leader
+	// Check is its read through the quorum.
+	Check protocol.Record `json:"-"`
 }
 
 // Handover is a change of a cluster's leader.
@@ -74,7 +86,12 @@ type Handover struct {
 func (m Member) Name() string { return cmp.Or(m.Node, m.Instance) }
 
 // Healthy reports whether the member is known or inferred to follow a leader, or to lead.
-func (m Member) Healthy() bool { return m.Role == Leader || m.Role == Follower || m.Role == Learner }
+func (m Member) Healthy() bool {
+	return m.Role == Leader || m.Role == Follower || m.Role == Learner || m.Role == Unasked
+}
 
 // Failed reports whether the member is known to be of no use to its cluster.
-func (m Member) Failed() bool { return m.Role == Down || m.Role == Isolated }
+func (m Member) Failed() bool { return m.Role == Down || m.Role == Isolated || m.Role == Stalled }
+
+// Split reports whether the members belong to more than one cluster.
+func (c Cluster) Split() bool { return c.Clusters > 1 }

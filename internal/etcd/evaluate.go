@@ -7,6 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
@@ -18,10 +19,14 @@ type observation struct {
 	silent         bool           // it was asked, and did not answer
 	justLost       bool           // asking it began to fail under 2.5 s ago, so its peers' counters prove nothing yet
 
+	check  protocol.Record
+	alarms []Alarm
+
 	// These outlast an answer.
 	id             string
 	answeredBefore bool
 	learner        bool
+	voter          bool // it has been proven one, and etcd never demotes a voter
 }
 
 // Observed is what the members of one cluster last said. It never changes.
@@ -61,32 +66,38 @@ func evaluate(listed, former []observation) (Cluster, *Report) {
 		}
 	}
 	m := membershipOf(reports)
-	c := Cluster{VotersConfirmed: m.answered && !m.mixed}
-	if m.hasLeader || slices.ContainsFunc(reports, func(r *Report) bool { return !r.HasLeader }) {
-		c.HasLeader = &m.hasLeader
-	}
-	healthy, unchecked := 0, m.mixed
+	c := Cluster{VotersConfirmed: m.answered && !m.mixed, Clusters: m.clusters, Alarms: alarmsOf(listed)}
 	for _, found := range m.match(listed, former) {
-		member := m.member(found)
-		c.Members = append(c.Members, member)
-		unchecked = unchecked || member.Role == Unchecked
-		if member.Votes {
-			c.Voters++
-		}
-		if member.Votes && member.Healthy() {
-			healthy++
-		}
-		if found.report != nil && found.report == m.leader {
+		c.Members = append(c.Members, m.member(found))
+		if found.report != nil && found.report == m.leader && m.hasLeader {
 			host, _, _ := net.SplitHostPort(found.instance)
 			c.Leader, c.LeaderInstance = cmp.Or(found.node, host, found.instance), found.instance
 		}
 	}
 	slices.SortFunc(c.Members, func(a, b Member) int { return cmp.Compare(a.Instance, b.Instance) })
-	c.Quorum = c.Voters/2 + 1
-	if !unchecked && c.Voters > 0 {
-		c.FailuresTolerated = new(healthy - c.Quorum)
+	c.countVotes(m)
+	isolated := slices.ContainsFunc(reports, func(r *Report) bool { return !r.HasLeader })
+	if m.hasLeader || isolated || (m.answered && !c.mayHaveQuorum()) {
+		c.HasLeader = &m.hasLeader
+	}
+	if !m.hasLeader {
+		return c, nil
 	}
 	return c, m.leader
+}
+
+// alarmsOf leaves out an unnamed alarm beside one that another member has named.
+func alarmsOf(listed []observation) []Alarm {
+	alarms := []Alarm{}
+	for _, o := range listed {
+		alarms = append(alarms, o.alarms...)
+	}
+	slices.Sort(alarms)
+	alarms = slices.Compact(alarms)
+	if len(alarms) > 1 {
+		alarms = slices.DeleteFunc(alarms, func(a Alarm) bool { return a == AlarmUnknown })
+	}
+	return alarms
 }
 
 // distinct keeps one target of each member, which may also be listed under another name or behind a load balancer.
@@ -95,7 +106,8 @@ func distinct(listed []observation) (kept []observation) {
 		return cmp.Or(order.TrueFirst(a.report != nil, b.report != nil), order.TrueFirst(a.node != "", b.node != ""))
 	})
 	for _, o := range preferred {
-		if o.id == "" || !slices.ContainsFunc(kept, func(k observation) bool { return k.id == o.id }) {
+		same := func(k observation) bool { return k.id == o.id && (o.report == nil || k.report.sameProcess(o.report)) }
+		if o.id == "" || !slices.ContainsFunc(kept, same) {
 			kept = append(kept, o)
 		}
 	}
@@ -137,7 +149,7 @@ func (m membership) match(listed, former []observation) (matches []match) {
 	for _, p := range free {
 		o := observation{instance: cmp.Or(text.Label(p.Instance), p.ID)}
 		if i := slices.IndexFunc(former, func(f observation) bool { return f.id == p.ID }); i >= 0 {
-			o = observation{instance: former[i].instance, node: former[i].node, learner: former[i].learner}
+			o = observation{instance: former[i].instance, node: former[i].node, learner: former[i].learner, voter: former[i].voter}
 		}
 		if slices.ContainsFunc(matches, func(t match) bool { return t.instance == o.instance }) {
 			o.instance = p.ID // another member has its address now
@@ -155,14 +167,16 @@ func (m membership) member(t match) Member {
 	inMemberList := peer.Instance != ""
 	// For a member that no longer answers, the list is newer than what it last said itself.
 	learner := peer.Learner || (t.learner && (t.report != nil || !inMemberList))
-	voteKnown := inMemberList || (t.answeredBefore && t.id == peer.ID)
+	voteKnown := learner || inMemberList || (t.voter && (t.unlisted || t.id == peer.ID))
 	member := Member{
-		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted,
-		Votes:     !learner && (t.peer != nil || !m.answered),
+		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted, Check: t.check,
+		Votes:     !learner && (t.peer != nil || t.report != nil && m.mixed || !m.answered),
 		Answered:  t.report != nil,
 		Connected: t.report == nil && peer.contact == heard && voteKnown && !t.uncertain && !t.justLost,
 	}
-	if learner && member.Role == Follower {
+	// A learner's pod is not ready, where the installer's probe can tell.
+	member.VoteUnknown = member.Votes && !voteKnown && m.answered && member.Role != Unasked
+	if learner && member.Healthy() {
 		member.Role = Learner
 	}
 	if t.report != nil && m.leader != nil && !m.mixed {
@@ -173,17 +187,23 @@ func (m membership) member(t match) Member {
 
 // role calls a healthy learner a follower.
 func (m membership) role(t match) Role {
+	peersLostIt := t.peer != nil && t.peer.contact == lost
 	if r := t.report; r != nil {
 		switch {
-		case !r.HasLeader || m.deposed(r):
+		case !r.HasLeader:
 			return Isolated
+		case r.read.Failed(), r.read == protocol.Declined && peersLostIt:
+			return Stalled
+		case m.deposed(r):
+			return Isolated
+		case r.read == protocol.NotAsked: // its first read was slow
+			return Unchecked
 		case r.Leads:
 			return Leader
 		default:
 			return Follower
 		}
 	}
-	peersLostIt := t.peer != nil && t.peer.contact == lost
 	switch {
 	case t.readiness == kube.NotReady:
 		return Down
@@ -197,7 +217,7 @@ func (m membership) role(t match) Role {
 		return Down
 	// Readiness comes late, so it does not outweigh a member that fell silent, or one that etcd does not know.
 	case t.readiness == kube.Ready && (!t.silent || !t.answeredBefore) && (t.peer != nil || !m.answered):
-		return Follower
+		return Unasked
 	default:
 		return Unchecked
 	}

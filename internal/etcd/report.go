@@ -12,6 +12,8 @@ import (
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 const (
@@ -32,6 +34,9 @@ type Summary struct {
 	Report *Report `json:"report,omitempty"`
 	// Silent says that the member was asked, and that the connection failed or timed out.
 	Silent bool `json:"silent,omitempty"`
+	// Check is a read through the quorum, apart from any alarm.
+	Check  protocol.Answer `json:"check,omitzero"`
+	Alarms []Alarm         `json:"alarms,omitempty"`
 }
 
 // Report is what a member says of itself and its peers.
@@ -40,6 +45,8 @@ type Report struct {
 	HasLeader bool   `json:"has_leader"`
 	Leads     bool   `json:"leads"`
 	Learner   bool   `json:"learner"`
+	// LearnerKnown is false where Learner may be false for a learner too.
+	LearnerKnown bool `json:"learner_known"`
 	// Committed and Applied are positions in the Raft log.
 	Committed uint64 `json:"committed"`
 	Applied   uint64 `json:"applied"`
@@ -51,6 +58,10 @@ type Report struct {
 	Peers      []Peer  `json:"peers"`
 	// PeersExact is false where Peers may still hold removed members, as in the metrics of etcd before 3.6.
 	PeersExact bool `json:"peers_exact"`
+
+	// These come from comparing rounds.
+	read    protocol.Outcome // one failure does not change it
+	leadsOn bool             // it has led and finished its read in two rounds running
 }
 
 // Peer is another member, as the reporting one sees it.
@@ -80,6 +91,8 @@ const (
 	metricLeaderChanges = "etcd_server_leader_changes_seen_total"
 	metricStarted       = "process_start_time_seconds"
 	metricCPU           = "process_cpu_seconds_total"
+	metricStoreWrites   = "etcd_debugging_store_writes_total"
+	metricSnapshots     = "etcd_snap_db_save_total_duration_seconds_count"
 	metricKnownPeers    = "etcd_network_known_peers"
 	metricActivePeers   = "etcd_network_active_peers"
 	metricReceivedBytes = "etcd_network_peer_received_bytes_total"
@@ -91,6 +104,7 @@ const (
 var wantedMetrics = []string{
 	metricID, metricHasLeader, metricIsLeader, metricIsLearner, metricCommitted, metricApplied, metricLeaderChanges,
 	metricStarted, metricCPU, metricKnownPeers, metricActivePeers, metricReceivedBytes, metricSentBytes, metricSendFailures, metricPeerProbes,
+	metricStoreWrites, metricSnapshots,
 }
 
 // ReadMetrics makes a Report from a member's metrics in the text format. Any error but ErrNotEtcd is the reader's.
@@ -123,13 +137,17 @@ func ReadMetrics(body io.Reader) (*Report, error) {
 			r.Peers = append(r.Peers, Peer{ID: id, Active: all[metricActivePeers][id] > 0, Received: all[metricReceivedBytes][id], Sent: sent[id]})
 		}
 	}
+	// Before 3.6, the gauge is set only as a process applies the log entry that added its member.
+	// It has surely done that if it has applied the addition of every member, and was sent no snapshot in place of the log.
+	appliedOwnAddition := int(all[metricStoreWrites]["create"]) > len(r.Peers) && value(metricSnapshots) == 0
+	r.LearnerKnown = r.PeersExact || r.Learner || r.Leads || appliedOwnAddition
 	if len(all[metricID]) != 1 || all[metricHasLeader] == nil || !r.valid() {
 		return nil, ErrNotEtcd
 	}
 	return r, nil
 }
 
-// readSamples returns the wanted values by metric, and then by the member's ID in their labels, if they have one.
+// readSamples returns the wanted values by metric, and then by the member's ID or the action in their labels, if they have one.
 // It parses only their lines, which are a few dozen of some thousands.
 func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 	var wanted bytes.Buffer
@@ -159,7 +177,7 @@ func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 		for _, sample := range family.GetMetric() {
 			id := ""
 			for _, label := range sample.GetLabel() {
-				if slices.Contains([]string{"server_id", "Remote", "To", "From"}, label.GetName()) {
+				if slices.Contains([]string{"server_id", "Remote", "To", "From", "action"}, label.GetName()) {
 					id = label.GetValue()
 				}
 			}
@@ -172,6 +190,11 @@ func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 // maxPeers is far more than etcd can run with. It bounds the series that a false member could cause.
 const maxPeers = 64
 
+func (s Summary) valid() bool {
+	unknown := func(alarm Alarm) bool { return alarm != AlarmUnknown && !slices.Contains(namedAlarms, alarm) }
+	return (s.Report == nil || s.Report.valid()) && !slices.ContainsFunc(s.Alarms, unknown)
+}
+
 func (r *Report) valid() bool {
 	return validID.MatchString(r.ID) && len(r.Peers) <= maxPeers &&
 		!slices.ContainsFunc(r.Peers, func(p Peer) bool { return !validID.MatchString(p.ID) })
@@ -182,8 +205,18 @@ func (r *Report) knows(id string) bool {
 	return r.ID == id || slices.ContainsFunc(r.Peers, func(p Peer) bool { return p.ID == id })
 }
 
-// followsLeader discounts a learner. It never calls an election, so it goes on naming a leader that is long dead.
-func (r *Report) followsLeader() bool { return r.HasLeader && !r.Learner }
+// followsLeader discounts a member that cannot read, and a learner, which goes on naming a leader that is long dead.
+func (r *Report) followsLeader() bool {
+	return r.HasLeader && !r.read.Failed() && (!r.Learner || r.reads())
+}
+
+// reads reports whether the member finishes a read through the quorum.
+func (r *Report) reads() bool { return r.HasLeader && r.read == protocol.Passes }
+
+// sameProcess tells one member at two addresses from two that share an ID, as those of separate default installs do.
+func (r *Report) sameProcess(other *Report) bool {
+	return r.ID == other.ID && max(r.Started-other.Started, other.Started-r.Started) <= 1
+}
 
 // continues reports whether a report is of the same process and term as an earlier one.
 func (r *Report) continues(earlier *Report) bool {

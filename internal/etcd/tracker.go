@@ -2,9 +2,13 @@ package etcd
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 // Target is a member that discovery lists.
@@ -30,6 +34,12 @@ type memberState struct {
 	observation
 	failingSince time.Time
 	traffic      traffic
+	// These are of the last round alone. What they show counts only if the next shows it too.
+	lastFailed bool
+	lastLed    bool
+	lastAlarms []Alarm
+	// inDoubt says that the next round could change what is known.
+	inDoubt bool
 }
 
 type term struct {
@@ -54,33 +64,78 @@ func (t *tracker) record(targets []Target, answers []answer, now time.Time) *Han
 	for instance, m := range previous {
 		counted := len(reports) == 0 || slices.ContainsFunc(reports, func(r *Report) bool { return r.knows(m.id) })
 		if t.members[instance] == nil && m.id != "" && counted {
-			m.report, m.silent, t.members[instance] = nil, false, m
+			m.report, m.silent, m.alarms, m.inDoubt = nil, false, nil, false
+			t.members[instance] = m
 		}
 	}
 	return t.followLeader(targets, now)
 }
 
 func (m *memberState) record(target Target, a answer, now time.Time) {
-	m.instance, m.node, m.report = target.Instance, target.Node, nil
-	m.id, m.silent = cmp.Or(a.ID, m.id), a.Silent
+	m.instance, m.node = target.Instance, target.Node
+	led := m.lastLed
+	m.lastLed = a.Report != nil && a.Report.Leads && a.Check.Outcome == protocol.Passes
 	if a.err == nil {
 		m.failingSince = time.Time{}
 	} else if m.failingSince.IsZero() {
 		m.failingSince = now
 	}
 	m.justLost = now.Sub(m.failingSince) < quietAfter
-	if a.Report == nil {
+	believed := m.recordCheck(a, now)
+	m.recordAlarms(a)
+
+	switch {
+	case a.Report != nil:
+		if a.Report.ID != m.id {
+			m.voter = false
+		}
+		m.voter = m.voter || (a.Report.LearnerKnown && !a.Report.Learner)
+		m.id, m.learner, m.answeredBefore, m.silent = a.Report.ID, a.Report.Learner, true, false
+		m.report = m.traffic.compare(*a.Report, a.at)
+		m.report.read, m.report.leadsOn = m.check.Outcome, led && m.lastLed
+	case !believed && m.report != nil: // its last report stands for one more round
+		held := *m.report
+		held.leadsOn = false
+		m.report = &held
+	default:
+		m.id, m.report, m.silent = cmp.Or(a.ID, m.id), nil, a.Silent && believed
 		m.traffic = traffic{} // after a gap, growth would say nothing of the present
-		return
 	}
-	m.id, m.learner, m.answeredBefore, m.silent = a.Report.ID, a.Report.Learner, true, false
-	m.report = m.traffic.compare(*a.Report, a.at)
 }
 
-// settled is false while a member that did not answer could still be judged by its peers' next reports.
+// recordCheck reports false for the first of a run of slow answers or failed reads, which an election of a second can cause.
+func (m *memberState) recordCheck(a answer, now time.Time) (believed bool) {
+	outcome := a.Check.Outcome
+	failed := outcome.Slow() || outcome == protocol.Fails || errors.Is(a.err, context.DeadlineExceeded)
+	believed = !failed || m.lastFailed
+	m.lastFailed, m.inDoubt = failed, !believed
+	m.check.Add(a.Check, now, believed)
+	return believed
+}
+
+// recordAlarms wants to see an alarm twice, since that of an old etcd is only inferred.
+func (m *memberState) recordAlarms(a answer) {
+	if m.inDoubt && len(a.Alarms) == 0 {
+		return
+	}
+	if len(a.Alarms) == 0 || slices.Equal(a.Alarms, m.lastAlarms) {
+		m.alarms = a.Alarms
+	} else {
+		m.inDoubt = true
+	}
+	m.lastAlarms = a.Alarms
+}
+
+// settled is false while the next round could confirm a failure, an alarm or a split, or judge a silent member by its peers.
 func (t *tracker) settled() bool {
-	answered, compared, peers := map[string]bool{}, false, []Peer{}
+	answered, compared, peers, leaders := map[string]bool{}, false, []Peer{}, 0
 	for _, m := range t.members {
+		if m.report != nil && m.report.Leads && !m.report.leadsOn && m.lastLed {
+			leaders++
+		}
+		if m.inDoubt || leaders > 1 {
+			return false
+		}
 		if m.report != nil {
 			answered[m.id], compared, peers = true, compared || m.traffic.compared, append(peers, m.report.Peers...)
 		}

@@ -1,12 +1,15 @@
 package etcd
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 var (
@@ -18,13 +21,17 @@ var (
 	start     = time.Unix(1000, 0)
 )
 
+func answerOf(r *Report) answer {
+	return answer{Summary: Summary{Report: r, Check: protocol.Answer{Outcome: r.read}}}
+}
+
 func TestHandovers(t *testing.T) {
 	says := func(line string, started int64, changes uint64) answer {
 		r := observe(t, line).report
 		r.Started, r.LeaderChanges = started, changes
-		return answer{Summary: Summary{Report: r}}
+		return answerOf(r)
 	}
-	silent := answer{Summary: Summary{Silent: true}, err: errors.New("refused")}
+	silent := answer{Summary: Summary{Silent: true, Check: protocol.Answer{Outcome: protocol.Refused}}, err: errors.New("refused")}
 	var tr tracker
 	at := func(round int) time.Time { return start.Add(time.Duration(round) * askInterval) }
 	for i, round := range []struct {
@@ -58,7 +65,7 @@ func TestAnOldEtcdsRemovedPeerStopsCountingButADeadOneDoesNot(t *testing.T) {
 	for elapsed := time.Duration(0); elapsed < 2*removedAfter; elapsed += askInterval {
 		r := observe(t, "a leads inexact peers=-b,-c").report
 		r.Peers[0].Sent = float64(elapsed / (30 * time.Second))
-		tr.record(twoTargets[:1], []answer{{Summary: Summary{Report: r}, at: start.Add(elapsed)}}, start.Add(elapsed))
+		tr.record(twoTargets[:1], []answer{{Summary: answerOf(r).Summary, at: start.Add(elapsed)}}, start.Add(elapsed))
 		if c := tr.observed(twoTargets[:1]).Evaluate(bothReady); (c.Voters == 3) != (elapsed < removedAfter) || c.Voters < 2 {
 			t.Fatalf("after %s: %s", elapsed, describe(c))
 		}
@@ -71,13 +78,13 @@ func TestAMemberWhoseRelayIsGoneIsJudgedByWhatItsPeersHear(t *testing.T) {
 		received float64
 		want     string
 	}{
-		{100, "b follower?;"}, {200, "b follower;"}, {300, "b follower;"},
+		{100, "b member;"}, {200, "b member heard;"}, {300, "b member heard;"},
 		{300, "b down;"}, // though the connection is still open
-		{400, "b follower;"},
+		{400, "b member heard;"},
 	} {
 		r, now := observe(t, "a leads peers=?@b").report, start.Add(time.Duration(i)*askInterval)
 		r.Peers[0].Received = round.received
-		tr.record(twoTargets, []answer{{Summary: Summary{Report: r}, at: now}, {err: errors.New("refused")}}, now)
+		tr.record(twoTargets, []answer{{Summary: answerOf(r).Summary, at: now}, {err: errors.New("refused")}}, now)
 		if c := tr.observed(twoTargets).Evaluate(bothReady); !strings.Contains(describe(c), round.want) || tr.settled() != (i > 0) {
 			t.Errorf("round %d: got %s, settled %t; want %s", i, describe(c), tr.settled(), round.want)
 		}
@@ -102,10 +109,40 @@ func TestOnlyAFallenCounterProvesARestart(t *testing.T) {
 			if round == 1 {
 				c.change(r)
 			}
-			got = tr.record(twoTargets[:1], []answer{{Summary: Summary{Report: r}}}, start)
+			got = tr.record(twoTargets[:1], []answer{answerOf(r)}, start)
 		}
 		if (got != nil) != c.handover {
 			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestWhatCountsOnlyTheSecondTime(t *testing.T) {
+	says := func(line string, alarms ...Alarm) answer {
+		a := answerOf(observe(t, line).report)
+		a.Report.LearnerKnown, a.Alarms = true, alarms
+		return a
+	}
+	paused := answer{Summary: Summary{Silent: true, Check: protocol.Answer{Outcome: protocol.Hangs}}, err: context.DeadlineExceeded}
+	for name, c := range map[string]struct {
+		b    answer
+		want string
+	}{
+		"a slow read":     {says("b follows read=hangs peers=a"), "b stalled"},
+		"a slow answer":   {paused, "b down"},
+		"an alarm":        {says("b follows peers=a", AlarmNoSpace), "NOSPACE"},
+		"a second leader": {says("b leads peers=a"), "clusters=2"},
+	} {
+		var tr tracker
+		for round, b := range []answer{says("b follows peers=a"), c.b, says("b follows peers=a"), c.b, c.b} {
+			tr.record(twoTargets, []answer{says("a leads peers=b"), b}, start.Add(time.Duration(round)*askInterval))
+			cluster := tr.observed(twoTargets).Evaluate(bothReady)
+			if got := fmt.Sprint(describe(cluster), cluster.Alarms); strings.Contains(got, c.want) != (round == 4) {
+				t.Errorf("%s, round %d: got %s", name, round, got)
+			}
+			if round%2 == 1 && tr.settled() {
+				t.Errorf("%s, round %d: a command would not wait for the next", name, round)
+			}
 		}
 	}
 }

@@ -16,6 +16,9 @@ import (
 // askInterval lets a change show within 15 s, even one that takes two rounds to see and makes each time out.
 const askInterval = 4 * time.Second
 
+// validity is how long the last round's answers stand if no other follows.
+const validity = 5 * askInterval
+
 // Inputs are what a Watcher is told.
 type Inputs struct {
 	Targets []Target
@@ -27,7 +30,7 @@ type Inputs struct {
 type Snapshot struct {
 	Clusters  []Observed // by name
 	Handovers []Handover // oldest first
-	// Settled says that waiting would bring nothing: every target was asked, and twice if a member did not answer.
+	// Settled says that waiting would bring nothing: every target was asked, and again if its answer left a doubt.
 	Settled bool
 }
 
@@ -42,11 +45,12 @@ type Watcher struct {
 	mu        sync.Mutex          // guards the rest
 	targets   map[string][]Target // by component; replaced, never changed
 	asked     map[Endpoint]answer // in the last round
+	askedAt   time.Time
 	trackers  map[string]*tracker
 	handovers []Handover
 }
 
-// NewWatcher returns a watcher that signals news when it finds a leader.
+// NewWatcher returns a watcher that signals news when the leader or the alarms change.
 func NewWatcher(news reader.Signal, logger *slog.Logger) *Watcher {
 	return &Watcher{news: news, logger: logger, added: reader.NewSignal()}
 }
@@ -74,7 +78,10 @@ func (w *Watcher) Snapshot() Snapshot {
 	defer w.mu.Unlock()
 	s := Snapshot{Handovers: slices.Clip(w.handovers), Settled: w.askedAll()}
 	for _, name := range slices.Sorted(maps.Keys(w.targets)) {
-		t := cmp.Or(w.trackers[name], &tracker{})
+		t := w.trackers[name]
+		if t == nil || time.Since(w.askedAt) > validity {
+			t = &tracker{}
+		}
 		s.Clusters = append(s.Clusters, t.observed(w.targets[name]))
 		s.Settled = s.Settled && t.settled()
 	}
@@ -132,16 +139,16 @@ func (w *Watcher) record(targets map[string][]Target, answers map[Endpoint]answe
 		}
 		t := cmp.Or(w.trackers[name], &tracker{})
 		trackers[name] = t
-		hadLeader := t.term != nil
+		hadLeader, alarms := t.term != nil, alarmsOf(t.observed(members).listed)
 		h := t.record(members, own, now)
 		if h != nil {
 			w.handovers = append(w.handovers, *h)
 		}
-		if h != nil || hadLeader != (t.term != nil) {
+		if h != nil || hadLeader != (t.term != nil) || !slices.Equal(alarms, alarmsOf(t.observed(members).listed)) {
 			w.news.Notify()
 		}
 	}
-	w.trackers, w.asked = trackers, answers
+	w.trackers, w.asked, w.askedAt = trackers, answers, now
 }
 
 func (w *Watcher) askAll(ctx context.Context, endpoints []Endpoint) map[Endpoint]answer {

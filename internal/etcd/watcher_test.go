@@ -101,7 +101,7 @@ func TestThreeMembersThroughFaults(t *testing.T) {
 	byPeers.readiness[paused.Addr] = kube.Ready
 	byPeers.await("etcd", 3, 0, roles{paused: Down})
 	paused.Resume()
-	byPeers.await("etcd", 3, 1, roles{paused: Follower})
+	byPeers.await("etcd", 3, 1, roles{paused: Unasked})
 
 	leading()
 	cluster.Members[0].Kill()

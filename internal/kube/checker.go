@@ -88,8 +88,8 @@ func (c *checker[O, T]) due() time.Time {
 		return time.Now().Add(slowTimeout) // its result comes first
 	case !c.retryAt.IsZero():
 		return c.retryAt
-	case !c.policy.Fast: // if the last lock has just gone, the last check was a fast one and lapses sooner
-		return order.Earlier(last.Add(time.Duration(float64(c.interval())*(1-c.early))), c.freshness.ValidUntil.Add(-margin))
+	case !c.policy.Fast:
+		return c.slowDue(last)
 	}
 	due := last.Add(fastInterval)
 	if at := c.policy.RereadAt; !at.IsZero() && c.getting == 0 && len(c.policy.Reread) <= maxRereads {
@@ -97,6 +97,16 @@ func (c *checker[O, T]) due() time.Time {
 	}
 	if at := c.listWantedAt(); !at.IsZero() && !c.listing && c.query.Name == "" {
 		due = order.Earlier(due, order.Later(at, c.nextList))
+	}
+	return due
+}
+
+func (c *checker[O, T]) slowDue(last time.Time) time.Time {
+	due := last.Add(time.Duration(float64(c.interval()) * (1 - c.early)))
+	// If the last lock has just gone, the last check was a fast one, and lapses sooner.
+	due = order.Earlier(due, c.freshness.ValidUntil.Add(-margin))
+	if at := c.policy.ListAt; !at.IsZero() {
+		due = order.Earlier(due, order.Later(at, last.Add(rereadSpacing)))
 	}
 	return due
 }

@@ -22,6 +22,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/transport"
 	"k8s.io/client-go/util/connrotation"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 const (
@@ -50,6 +52,7 @@ type Client struct {
 	rest       *rest.RESTClient
 	decoder    runtime.Decoder
 	connection connection
+	toServers  func() (serverTransports, error)
 	logger     *slog.Logger
 
 	mu        sync.Mutex // guards the rest
@@ -85,7 +88,10 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 	if cfg.Dial == nil {
 		cfg.Dial = (&net.Dialer{Timeout: fastTimeout, KeepAlive: 30 * time.Second}).DialContext
 	}
-	c.connection.dialer = connrotation.NewDialer(cfg.Dial)
+	withCredentials := rest.CopyConfig(cfg)
+	c.toServers = sync.OnceValues(func() (serverTransports, error) { return newServerTransports(withCredentials) })
+	c.connection.dialTCP, c.connection.verified = cfg.Dial, verifiedAddress(cfg)
+	c.connection.dialer = connrotation.NewDialer(c.connection.dial)
 	cfg.Dial = c.connection.dialer.DialContext
 	if cfg.Transport == nil { // another transport might not say when it has a connection
 		cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return oneDialAtATime{next, make(chan struct{}, 1)} })
@@ -171,4 +177,13 @@ func (c *Client) recovery() <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.recovered
+}
+
+// verifiedAddress returns the host:port that the config dials, or "" unless TLS proves who answers there.
+func verifiedAddress(cfg *rest.Config) string {
+	urls := netaddr.ParseURLs([]string{cfg.Host})
+	if len(urls) == 0 || urls[0].Scheme != netaddr.HTTPS || cfg.Insecure {
+		return ""
+	}
+	return urls[0].Endpoint.String()
 }

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"context"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"sync"
@@ -18,20 +20,23 @@ const (
 
 // connection is the HTTP/2 connection that all requests share.
 type connection struct {
-	dialer *connrotation.Dialer
+	dialer   *connrotation.Dialer
+	dialTCP  func(ctx context.Context, network, address string) (net.Conn, error)
+	verified string // the one address that may be detoured
 
 	mu          sync.Mutex // guards the rest
 	lastAnswer  time.Time
 	lastTrouble time.Time
 	reconnected time.Time
 	pause       time.Duration
+	detours
 }
 
 // answered notes that the API server has just sent an event or a good answer.
 func (c *connection) answered() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.lastAnswer = time.Now()
+	c.lastAnswer, c.fruitlessDials = time.Now(), 0
 }
 
 // silentFor reports whether the API server has sent nothing of use for so long.

@@ -59,6 +59,13 @@ func list[O Object](ctx context.Context, l *lister, visit func(O)) (uint64, erro
 	}
 }
 
+// Names returns the names of all objects of a resource.
+func Names(ctx context.Context, c *Client, resource Resource) (names []string, err error) {
+	l := lister{client: c, query: Query{Resource: resource, metadataOnly: true}, timeout: slowTimeout}
+	_, err = list(ctx, &l, func(o Object) { names = append(names, o.GetName()) })
+	return names, err
+}
+
 // First reads the first object that the query selects, or reports that there is none.
 func First[O Object](ctx context.Context, c *Client, q Query) (first O, found bool, err error) {
 	_, _, err = page(ctx, c, c.collection(q), 1, func(o O) { first, found = o, true })

@@ -27,7 +27,7 @@ type Update[T any] struct {
 	Freshness Freshness
 }
 
-// CheckPolicy says how a sink wants its watch checked. Only a Fast watch rereads or lists on request.
+// CheckPolicy says how a sink wants its watch checked. Only a Fast watch rereads.
 type CheckPolicy struct {
 	// Fast asks for a check every few seconds, not every minute.
 	Fast bool
@@ -168,6 +168,9 @@ func (w *watcher[O, T]) failed(ctx context.Context, err error) {
 	// A server that has answered others meanwhile is only slow, and a new connection would lose their work.
 	if diverged || timedOut(err) && w.client.connection.silentFor(w.timeout()) {
 		w.client.connection.reconnect()
+	}
+	if isOutage(err) {
+		w.client.connection.failed()
 	}
 	if timedOut(err) {
 		w.lastSlow = time.Now()

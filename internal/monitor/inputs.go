@@ -8,6 +8,7 @@ import (
 	promconfig "github.com/prometheus/common/config"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
@@ -55,18 +56,87 @@ func etcdTargets(found *targets.Snapshot, probing bool) (members []etcd.Target) 
 	return members
 }
 
+// unverified is for requests that carry no secret. The exporter has no CA of etcd's, and components make up their own certificates.
+var unverified = promconfig.TLSConfig{InsecureSkipVerify: true}
+
 // etcdEndpoint is nowhere if the target's route needs a credential.
 func etcdEndpoint(t targets.Target) etcd.Endpoint {
 	switch {
 	case t.Route == component.RouteRelay && t.RelayOutdated == nil:
-		t.Path = protocol.EtcdPrefix + strings.TrimPrefix(t.Path, protocol.MetricsPrefix)
-		return etcd.Endpoint{URL: t.URL(), Relay: true, TLS: t.RelayTLS}
+		return etcd.Endpoint{URL: relayURL(t, protocol.EtcdPrefix), Relay: true, TLS: t.RelayTLS}
 	case t.Route == component.RouteDirect && t.Auth == component.AuthNone:
-		// The exporter has no CA of etcd's, and sends no secret.
-		return etcd.Endpoint{URL: t.URL(), TLS: promconfig.TLSConfig{InsecureSkipVerify: true}}
+		return etcd.Endpoint{URL: t.URL(), TLS: unverified}
 	default:
 		return etcd.Endpoint{}
 	}
+}
+
+// relayURL returns another of the relay's routes for the same upstream.
+func relayURL(t targets.Target, prefix string) string {
+	t.Path = prefix + strings.TrimPrefix(t.Path, protocol.MetricsPrefix)
+	return t.URL()
+}
+
+// healthChecks returns a check for each instance that can be reached, and that the reader of etcd does not ask.
+// An etcd port that wants a key still shows its certificate, and whether anything listens.
+func healthChecks(found *targets.Snapshot) (all []checks.Check) {
+	for _, t := range found.Targets {
+		check := checks.Check{Job: t.Job, Instance: t.Instance}
+		switch {
+		case !t.OfControlPlane() || (t.Component == component.Etcd && etcdEndpoint(t) != etcd.Endpoint{}):
+			continue
+		case t.Route == component.RouteRelay && t.RelayOutdated == nil:
+			check.URL, check.Relay, check.TLS = relayURL(t, protocol.HealthPrefix), true, t.RelayTLS
+		case t.Route == component.RouteDirect:
+			check.URL, check.TLS = protocol.Beside(t.URL(), protocol.HealthPath(t.Component)), unverified
+			check.APIServer = t.Component == component.APIServer
+		default:
+			continue
+		}
+		all = append(all, check)
+	}
+	return all
+}
+
+// detours returns the API servers that answer at once and are ready, if another is not.
+func detours(r view.Readings) (ready []string) {
+	anySick := false
+	for _, t := range r.Targets.Targets {
+		if t.Component != component.APIServer || t.Route != component.RouteDirect {
+			continue
+		}
+		switch result := r.Checks[checks.Key(t.Key())]; {
+		case result.Slow || result.Outcome.Failed():
+			anySick = true
+		case result.Outcome == protocol.Passes:
+			ready = append(ready, t.Address)
+		}
+	}
+	if !anySick {
+		return nil
+	}
+	return ready
+}
+
+// maxHeartbeats bounds the watches, should pods with a component's label run on every Node.
+const maxHeartbeats = 100
+
+// controlPlaneNodes returns the Nodes that have a role, and then those that run an instance.
+func controlPlaneNodes(found *targets.Snapshot) (names []string) {
+	add := func(name string) {
+		if name != "" && len(names) < maxHeartbeats && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, n := range found.Nodes {
+		add(n.Name)
+	}
+	for _, t := range found.Targets {
+		if t.OfControlPlane() {
+			add(t.Node)
+		}
+	}
+	return names
 }
 
 // holders returns the holders whose pods are needed: those of named locks, then of the oldest, so that replicas agree.

@@ -64,17 +64,23 @@ func (m *Monitor) update(ctx context.Context) {
 	m.targets.Set(cfg)
 	m.autoscaler.Set(ctx, cfg.Autoscaler)
 
-	// The targets tell which locks to look for, and which members to ask.
+	// The targets tell which locks to look for, and whom to ask.
 	found := m.targets.Snapshot()
 	m.elections.Set(ctx, election.Inputs{
 		Config: cfg.Elections, Distribution: found.Distribution, Participation: participation(found), HandoversTaken: m.loop.lockHandovers,
 	})
 	m.etcd.Set(etcd.Inputs{Targets: etcdTargets(found, m.options.Discovery.Probe), HandoversTaken: m.loop.etcdHandovers})
+	if m.options.Discovery.Probe {
+		m.checks.Set(ctx, healthChecks(found))
+	}
 
 	// Their handovers become inquiries.
 	r := m.read()
 	m.loop.investigator.Open(r)
 	m.loop.lockHandovers, m.loop.etcdHandovers = len(r.Locks.Handovers), len(r.Etcd.Handovers)
+
+	// The checks tell which API servers are worth connecting to.
+	m.client.SetDetours(detours(r))
 
 	// The holders, present and past, tell which pods to read.
 	if !m.options.NoOperators {
@@ -87,6 +93,7 @@ func (m *Monitor) update(ctx context.Context) {
 
 	// The evidence gives the causes, and tells which Nodes to watch for more.
 	findings := m.loop.investigator.Decide(r)
+	findings.Nodes.ControlPlane = controlPlaneNodes(found)
 	m.nodes.Set(ctx, findings.Nodes)
 	m.history.Set(historyInputs(r, findings.Handovers))
 
@@ -96,7 +103,7 @@ func (m *Monitor) update(ctx context.Context) {
 	m.loop.busy = findings.Waiting || !m.Ready()
 }
 
-// hasReadLocks waits for the control plane's own locks for as long as it takes, but for the tenants' only a while.
+// hasReadLocks waits for the control plane's own locks for as long as it takes, but for the tenants' and the heartbeats only a while.
 func (m *Monitor) hasReadLocks(r view.Readings) bool {
 	ofTenants := func(s kube.Source) bool { return s.Name == election.OtherLeasesSource }
 	if m.loop.coreSettled.IsZero() {
@@ -105,5 +112,5 @@ func (m *Monitor) hasReadLocks(r view.Readings) bool {
 		}
 		m.loop.coreSettled = r.Now()
 	}
-	return (kube.AllSettled(r.Locks.Sources) && r.Pods.Settled()) || r.Now().Sub(m.loop.coreSettled) > tenantWait
+	return (kube.AllSettled(r.Locks.Sources) && r.Pods.Settled() && m.nodes.Snapshot().Settled) || r.Now().Sub(m.loop.coreSettled) > tenantWait
 }

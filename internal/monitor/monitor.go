@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
@@ -44,6 +45,7 @@ type Monitor struct {
 	workloads  *workloads.Reader
 	nodes      *nodes.Reader
 	etcd       *etcd.Watcher
+	checks     *checks.Reader
 	autoscaler *autoscaler.Watcher
 	history    *history.Store
 
@@ -62,6 +64,7 @@ func New(client *kube.Client, options Options, logger *slog.Logger) *Monitor {
 		workloads:  workloads.NewReader(client, news, logger),
 		nodes:      nodes.NewReader(client, news),
 		etcd:       etcd.NewWatcher(news, logger),
+		checks:     checks.NewReader(client, news),
 		autoscaler: autoscaler.NewWatcher(client, news, logger),
 		history:    history.NewStore(options.HistoryFile, news, logger),
 	}
@@ -113,6 +116,7 @@ func (m *Monitor) read() view.Readings {
 		Pods:       m.pods(),
 		Nodes:      m.nodes.Snapshot(),
 		Etcd:       m.etcd.Snapshot(),
+		Checks:     m.checks.Snapshot(),
 		Autoscaler: m.autoscaler.Snapshot(),
 		History:    m.history.Snapshot(),
 		Locks:      m.elections.Snapshot(), // last, since it gives the time of all
@@ -133,6 +137,3 @@ func (m *Monitor) History(component string, since time.Time) []history.Handover 
 
 // Ready reports whether the answers are complete, or as complete as RBAC allows. An outage does not undo it.
 func (m *Monitor) Ready() bool { return m.ready.Load() }
-
-// Settled is Ready for a command that reads the cluster once: every etcd member has been asked too.
-func (m *Monitor) Settled() bool { return m.Ready() && m.etcd.Snapshot().Settled }

@@ -111,3 +111,18 @@ func PickIP(hosts []string, family string) (picked string) {
 	}
 	return picked
 }
+
+// HostOf returns the host of an instance's address. A host with no port stands for itself.
+func HostOf(instance string) string {
+	host, _, _ := net.SplitHostPort(instance)
+	return cmp.Or(host, instance)
+}
+
+// SameHost reports whether two names or addresses can mean one machine, as cp1 and CP1.example.com do.
+func SameHost(a, b string) bool {
+	a, b = Canonical(a), Canonical(b)
+	if a == "" || b == "" || IsIP(a) || IsIP(b) {
+		return a == b && a != ""
+	}
+	return strings.HasPrefix(a+".", b+".") || strings.HasPrefix(b+".", a+".")
+}

@@ -3,37 +3,34 @@ package nodes
 
 import (
 	"context"
+	"slices"
 	"sync"
-	"time"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/reader"
 )
 
-// heartbeatCheck is short because only a check proves that a quiet Lease is not a quiet watch.
-const heartbeatCheck = 5 * time.Second
+// HeartbeatsSource is the name under which the heartbeats of the control plane report their freshness.
+const HeartbeatsSource = "heartbeats"
 
 // Inputs name the Nodes to watch.
 type Inputs struct {
-	Heartbeats []string
-	Statuses   []string
+	// ControlPlane and Heartbeats both have their heartbeats watched, but only the first count as a source.
+	ControlPlane []string
+	Heartbeats   []string
+	Statuses     []string
 }
 
 // Snapshot is what is known of the watched Nodes, by name. It lacks what has not been read, or does not exist.
 type Snapshot struct {
 	Heartbeats map[string]Heartbeat
 	Statuses   map[string]kube.NodeStatus
-}
-
-// Heartbeat is a Node's Lease.
-type Heartbeat struct {
-	// Renewed is the time in the Lease, on the Node's clock.
-	Renewed time.Time
-	// Checked is the last time at which the Lease was known to stand so.
-	Checked time.Time
+	Writes     kube.Writes // of heartbeats
+	Sources    []kube.Source
+	// Settled says that each heartbeat of the control plane has been read or refused.
+	Settled bool
 }
 
 // Reader is the reader of Nodes.
@@ -41,9 +38,11 @@ type Reader struct {
 	client *kube.Client
 	news   reader.Signal
 
-	mu         sync.Mutex // guards the rest
-	heartbeats reader.Pool[string, *kube.Cache[time.Time]]
-	statuses   reader.Pool[string, *kube.Cache[kube.NodeStatus]]
+	mu           sync.Mutex // guards the rest, and each heartbeatSink
+	controlPlane []string
+	writes       kube.Writes
+	heartbeats   reader.Pool[string, *heartbeatSink]
+	statuses     reader.Pool[string, *kube.Cache[kube.NodeStatus]]
 }
 
 // NewReader returns a reader that watches nothing until it is set.
@@ -55,10 +54,13 @@ func NewReader(client *kube.Client, news reader.Signal) *Reader {
 func (r *Reader) Set(ctx context.Context, in Inputs) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, name := range in.Heartbeats {
-		r.heartbeats.Use(ctx, name, func(ctx context.Context) *kube.Cache[time.Time] {
+	r.controlPlane = in.ControlPlane
+	for _, name := range slices.Concat(in.ControlPlane, in.Heartbeats) {
+		r.heartbeats.Use(ctx, name, func(ctx context.Context) *heartbeatSink {
 			query := kube.Query{Resource: kube.Leases, Namespace: corev1.NamespaceNodeLease, Name: name}
-			return kube.WatchInto(ctx, r.client, query, renewalOf, heartbeatCheck, r.news)
+			sink := &heartbeatSink{reader: r}
+			go kube.Watch(ctx, r.client, query, renewalOf, sink)
+			return sink
 		})
 	}
 	for _, name := range in.Statuses {
@@ -74,10 +76,17 @@ func (r *Reader) Set(ctx context.Context, in Inputs) {
 func (r *Reader) Snapshot() Snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s := Snapshot{Heartbeats: map[string]Heartbeat{}, Statuses: map[string]kube.NodeStatus{}}
-	for name, cache := range r.heartbeats.All() {
-		if renewals, freshness := cache.Read(); len(renewals) > 0 {
-			s.Heartbeats[name] = Heartbeat{Renewed: renewals[0], Checked: freshness.LastCheck}
+	s := Snapshot{Heartbeats: map[string]Heartbeat{}, Statuses: map[string]kube.NodeStatus{}, Writes: r.writes, Settled: true}
+	for name, sink := range r.heartbeats.All() {
+		if sink.exists {
+			s.Heartbeats[name] = sink.heartbeat
+		}
+		if !slices.Contains(r.controlPlane, name) {
+			continue
+		}
+		s.Settled = s.Settled && sink.freshness.Settled()
+		if sink.freshness.Synced() || sink.freshness.Err != nil { // a watch that has only just begun is not stale
+			s.Sources = append(s.Sources, kube.Source{Name: HeartbeatsSource, Freshness: sink.freshness})
 		}
 	}
 	for name, cache := range r.statuses.All() {
@@ -86,13 +95,6 @@ func (r *Reader) Snapshot() Snapshot {
 		}
 	}
 	return s
-}
-
-func renewalOf(lease *coordinationv1.Lease) (time.Time, bool) {
-	if lease.Spec.RenewTime == nil {
-		return time.Time{}, false
-	}
-	return lease.Spec.RenewTime.Time, true
 }
 
 func statusOf(node *corev1.Node) (kube.NodeStatus, bool) { return kube.NodeStatusOf(node), true }

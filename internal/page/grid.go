@@ -10,6 +10,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -46,6 +47,9 @@ func newGrid(r status.Report, f fixes) (g grid) {
 				g.Rows = append(g.Rows, row)
 			}
 		}
+	}
+	if len(r.Nodes) > 0 {
+		g.Rows = append(g.Rows, stopRow(r))
 	}
 	for _, row := range g.Rows {
 		g.Nodes = slices.AppendSeq(g.Nodes, maps.Keys(row.Cells))
@@ -92,7 +96,7 @@ func componentRow(r status.Report, name string, f fixes) gridRow {
 		case live && e.HolderInstance != "" || e.State == string(election.Vacant):
 			c.Role = "Standby"
 		}
-		row.add(cmp.Or(t.Node, status.Host(t.Instance)), c.with(t, f))
+		row.add(cmp.Or(t.Node, netaddr.HostOf(t.Instance)), c.with(t, f))
 	}
 	if live && !placed { // a cloud shows the lock, and no instance
 		row.add(cmp.Or(e.HolderNode, e.Holder), cell{Role: "Leader", Tone: good, Leads: true})
@@ -105,6 +109,8 @@ var etcdCells = map[etcd.Role]cell{
 	etcd.Follower:  {Role: "Follower", Tone: good},
 	etcd.Learner:   {Role: "Learner", Tone: good},
 	etcd.Isolated:  {Role: "Isolated", Tone: bad},
+	etcd.Stalled:   {Role: "Stalled", Tone: bad},
+	etcd.Unasked:   {Role: "Running", Note: "role not known", Tone: good},
 	etcd.Down:      {Role: "Down", Tone: bad},
 	etcd.Unchecked: {Role: "Not checked", Tone: quiet},
 }
@@ -115,8 +121,6 @@ func etcdRow(r status.Report, cluster etcd.Cluster, f fixes) gridRow {
 	for _, m := range cluster.Members {
 		c := etcdCells[m.Role]
 		switch {
-		case c.Tone == good && !m.Answered:
-			c = cell{Role: "Running", Note: "role not known", Tone: good}
 		case m.Lag != nil && *m.Lag > 0:
 			c.Note = fmt.Sprintf("lag %d", *m.Lag)
 		case c.Tone == bad:
@@ -125,7 +129,24 @@ func etcdRow(r status.Report, cluster etcd.Cluster, f fixes) gridRow {
 		if i := slices.IndexFunc(r.Targets, func(t status.Target) bool { return t.Job == cluster.Job && t.Instance == m.Instance }); i >= 0 {
 			c = c.with(r.Targets[i], f)
 		}
-		row.add(cmp.Or(m.Node, status.Host(m.Instance)), c)
+		row.add(cmp.Or(m.Node, netaddr.HostOf(m.Instance)), c)
+	}
+	return row
+}
+
+// stopRow gives the answer of can-stop for each Node, and what stands in the way of a yes.
+func stopRow(r status.Report) gridRow {
+	row := gridRow{Name: "can stop", Note: "one at a time", Tone: quiet, Cells: map[string][]cell{}}
+	for _, n := range r.Nodes {
+		switch n.Verdict {
+		case view.Safe:
+			row.add(n.Name, cell{Role: "Yes", Tone: good})
+		case view.Unsafe:
+			obstacle := n.Checks[slices.IndexFunc(n.Checks, func(c view.StopCheck) bool { return c.Verdict == view.Unsafe })]
+			row.add(n.Name, cell{Role: "No", Tone: warn, Note: "because of " + cmp.Or(obstacle.Component, "the cluster's only endpoint")})
+		default:
+			row.add(n.Name, cell{Role: "Not known", Tone: quiet})
+		}
 	}
 	return row
 }

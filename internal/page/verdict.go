@@ -60,9 +60,9 @@ func newCounts(r status.Report) []count {
 		return append(counts, count{"Targets", "None", "no instance is listed", "#targets", quiet})
 	}
 	in := func(state view.State) int {
-		return countOf(core, func(t status.Target) bool { return t.State == state })
+		return countOf(r.Targets, func(t status.Target) bool { return t.OfControlPlane() && t.State == state })
 	}
-	instances := share("Instances working", "#targets", in(view.OK), len(core), "schedulers, controller-managers and etcd")
+	instances := share("Instances working", "#targets", in(view.OK), countOf(r.Targets, status.Target.OfControlPlane), "API servers, schedulers, controller-managers and etcd")
 	instances.but(in(view.Failing), bad, "failing")
 	instances.but(in(view.Unchecked), warn, "not checked")
 	blocked := countOf(core, func(t status.Target) bool { return t.Problem != "" })
@@ -93,11 +93,16 @@ func leaderCount(r status.Report) count {
 
 func etcdCount(e etcd.Cluster) count {
 	c := count{e.Component + " quorum", "Not checked", "not every member could be asked", "#nodes", quiet}
-	if e.FailuresTolerated == nil {
+	switch {
+	case e.Split():
+		return count{c.Label, "Split", fmt.Sprintf("its members are in %d clusters", e.Clusters), c.Link, bad}
+	case len(e.Alarms) > 0:
+		return count{c.Label, "Alarm", "it has raised " + status.AlarmNames(e.Alarms), c.Link, bad}
+	case e.FailuresTolerated == nil:
 		return c
 	}
 	spare, quorum := *e.FailuresTolerated, e.Quorum
-	c.Note = fmt.Sprintf("%d of %d voters healthy, %d needed", quorum+spare, e.Voters, quorum)
+	c.Note = fmt.Sprintf("%d of %d voters healthy, %d needed", e.HealthyVoters(), e.Voters, quorum)
 	c.Tone = good
 	switch {
 	case spare < 0:
@@ -107,7 +112,7 @@ func etcdCount(e etcd.Cluster) count {
 	default:
 		c.Figure = fmt.Sprintf("%d to spare", spare)
 	}
-	if quorum+spare < e.Voters {
+	if e.HealthyVoters() < e.Voters {
 		c.Tone = bad
 	}
 	return c

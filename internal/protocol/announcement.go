@@ -16,7 +16,8 @@ import (
 const (
 	ListPath      = "/sd"
 	MetricsPrefix = "/metrics/"
-	EtcdPrefix    = "/etcd/" // the summary of a member's state
+	EtcdPrefix    = "/etcd/"   // the summary of a member's state
+	HealthPrefix  = "/health/" // the Answer of any other component's health check
 )
 
 // How a relay learnt of an upstream.

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"github.com/prometheus/common/version"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
 var (
@@ -42,8 +45,18 @@ type client struct {
 	mu         sync.Mutex // guards the rest
 	pem        keyPEM
 	transport  *http.Transport // nil until the keys have been good once
+	connected  time.Time
 	expiry     time.Time
 	failureLog failureLog
+}
+
+// get is a protocol.Get.
+func (c *client) get(ctx context.Context, url string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
+	if err != nil {
+		return nil, err
+	}
+	return c.do(request)
 }
 
 func (c *client) do(request *http.Request) (*http.Response, error) {
@@ -86,6 +99,10 @@ func (c *client) reload() (*http.Transport, error) {
 		return nil, fmt.Errorf("%w: %w", errNoCredential, err)
 	}
 	c.failureLog.note(c.logger, err, "Keeping the previous keys", "Reading the keys again")
+	if time.Since(c.connected) > netaddr.ConnectionLifetime {
+		c.connected = time.Now()
+		c.transport.CloseIdleConnections()
+	}
 	return c.transport, nil
 }
 

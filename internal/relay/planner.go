@@ -32,7 +32,9 @@ func (p *planner) build(ctx context.Context, services []service, ownHosts []stri
 		}
 		logger := p.logger.With("upstream", e.name)
 		logger.Info("Serving an upstream", "url", e.url, "found_by", e.source, "guessed", e.guessed)
-		rows = append(rows, row{e, &upstream{url: e.url, guessed: e.guessed, client: p.client(e.access), logger: logger}})
+		tokenless := e.access
+		tokenless.token = false
+		rows = append(rows, row{e, &upstream{url: e.url, guessed: e.guessed, client: p.client(e.access), tokenless: p.client(tokenless), logger: logger}})
 	}
 	p.rows = rows
 	maps.DeleteFunc(p.clients, func(a access, _ *client) bool {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"syscall"
 )
 
@@ -40,11 +39,6 @@ func reasonOf(err error) (i int) {
 		i++
 	}
 	return i
-}
-
-// isSilence tells an upstream that is down or out of reach from one that refuses the relay.
-func isSilence(err error) bool {
-	return slices.Contains([]string{"refused", "timeout", "other"}, reasons[reasonOf(err)].label)
 }
 
 // statusError is an answer other than 200.

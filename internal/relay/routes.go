@@ -42,6 +42,8 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		}
 	case strings.HasPrefix(path, protocol.EtcdPrefix):
 		r.serveSummary(w, request, strings.TrimPrefix(path, protocol.EtcdPrefix))
+	case strings.HasPrefix(path, protocol.HealthPrefix):
+		r.serveHealth(w, request, strings.TrimPrefix(path, protocol.HealthPrefix))
 	default:
 		refuse(w, http.StatusNotFound, "no such route; /sd lists what this relay serves")
 	}

@@ -3,26 +3,13 @@ package relay
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
-	"sync"
-	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 )
-
-// summaryLifetime bounds the work that callers can cause in etcd: one scrape of a member each second, however many ask.
-const summaryLifetime = time.Second
-
-// summaryCache holds an upstream's last summary.
-type summaryCache struct {
-	mu   sync.Mutex // held while the member is asked, so that callers share the answer
-	at   time.Time
-	last etcd.Summary
-}
 
 // serveSummary tells any caller the state of one etcd member, since the exporter has no credential.
 // The answer is built from parsed numbers and IDs, so no text of the upstream's passes through.
@@ -47,25 +34,10 @@ func (r *Relay) serveSummary(w http.ResponseWriter, request *http.Request, name 
 }
 
 func (u *upstream) summarize(ctx context.Context) etcd.Summary {
-	u.summary.mu.Lock()
-	defer u.summary.mu.Unlock()
-	if time.Since(u.summary.at) >= summaryLifetime {
-		report, err := u.report(ctx)
-		u.summary.last = etcd.Summary{Report: report, Silent: err != nil && !errors.Is(err, etcd.ErrNotEtcd) && isSilence(err)}
-		u.summary.at = time.Now()
-	}
-	return u.summary.last
-}
-
-func (u *upstream) report(ctx context.Context) (*etcd.Report, error) {
-	ctx, cancel := context.WithTimeout(ctx, etcd.AnswerTimeout)
-	defer cancel()
-	response, err := u.get(ctx, http.Header{})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	return etcd.ReadMetrics(response.Body)
+	return u.summary.get(func() etcd.Summary {
+		summary, _ := etcd.AskMember(ctx, u.client.get, u.url) // the relay's own check logs why there is no report
+		return summary
+	})
 }
 
 // withMemberList adds what the metrics lack: which peers are learners, where they are, and for an old etcd which were removed.
@@ -79,7 +51,7 @@ func (t *table) withMemberList(job string, report etcd.Report) *etcd.Report {
 	for _, m := range list.members {
 		peer := etcd.Peer{ID: hexID(m.id), Learner: m.learner}
 		if peer.ID == report.ID {
-			report.Learner = report.Learner || m.learner
+			report.Learner, report.LearnerKnown = report.Learner || m.learner, true
 			continue
 		}
 		if i := slices.IndexFunc(fromMetrics, func(p etcd.Peer) bool { return p.ID == peer.ID }); i >= 0 {

@@ -43,7 +43,7 @@ func TestASummaryNeedsNoCredentialAndNamesLearners(t *testing.T) {
 		})
 	})
 	learner.Pause()
-	r.awaitSummary("kube-etcd/"+learner.Addr, func(s etcd.Summary) bool { return s == etcd.Summary{ID: id, Silent: true} })
+	r.awaitSummary("kube-etcd/"+learner.Addr, func(s etcd.Summary) bool { return s.ID == id && s.Silent && s.Report == nil })
 }
 
 func TestSummariesAreSharedAndTellNothingElse(t *testing.T) {
@@ -60,7 +60,7 @@ func TestSummariesAreSharedAndTellNothingElse(t *testing.T) {
 	for range 50 {
 		r.expect("/etcd/kube-etcd", http.StatusOK, "{}")
 	}
-	if elapsed := time.Since(began); int(asked.Load()) > 3+2*int(elapsed/summaryLifetime) { // the relay's checks ask too
+	if elapsed := time.Since(began); int(asked.Load()) > 3+2*int(elapsed/answerLifetime) { // the relay's checks ask too
 		t.Errorf("50 summaries in %s cost %d scrapes", elapsed, asked.Load())
 	}
 	r.expect("/etcd/kube-etcd-refusing", http.StatusOK, "{}") // it is not silent, and so not down

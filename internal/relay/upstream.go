@@ -9,6 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
 const (
@@ -22,13 +25,15 @@ const (
 
 // upstream is one metrics endpoint, and what the relay has seen of it.
 type upstream struct {
-	url     string
-	guessed bool
-	client  *client
-	logger  *slog.Logger
+	url       string
+	guessed   bool
+	client    *client
+	tokenless *client // for its health check
+	logger    *slog.Logger
 
 	checking sync.Mutex // held by the one check that runs
-	summary  summaryCache
+	summary  cached[etcd.Summary]
+	ownCheck cached[protocol.Answer]
 	inFlight atomic.Int32
 	failures [len(reasons)]atomic.Uint64 // of scrapes, not checks
 

@@ -14,13 +14,14 @@ import (
 )
 
 func (p *problems) ofElections(v view.View) {
+	underAlarm := slices.ContainsFunc(v.Etcd, alarmHoldsLocks)
 	for _, e := range v.Elections {
 		about, vacant := Subject{Component: e.Component}, e.Component+" has no leader. "+e.Why
 		switch lock := e.Lock; {
 		case e.Etcd || e.Wanted.Answer == view.No:
 		case e.Stuck.Cause != "" && e.State != election.Unknown:
 			p.add(Warning, about, "The lock of "+e.Component+" is stuck. "+e.Stuck.Cause, e.Stuck.Fix)
-		case e.State != election.Vacant:
+		case e.State != election.Vacant || underAlarm:
 		case component.IsCore(e.Component):
 			p.add(Critical, about, vacant, "Check that an instance runs, and read its log for errors in reaching the API server."+leftoverAdvice(v, e))
 		case e.Expected || e.Wanted.Answer == view.Yes:

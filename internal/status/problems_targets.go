@@ -4,50 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
 const turnProbesOn = "Give a command --probe, or run the exporter without --no-probe."
 
-func (p *problems) ofEtcd(v view.View) {
-	for _, c := range v.Etcd {
-		about, cause := Subject{Component: c.Component}, Margin(c)
-		failed := keep(c.Members, etcd.Member.Failed)
-		if len(failed) > 0 {
-			cause += " " + strings.Join(convert(failed, func(m etcd.Member) string { return m.Name() + " is " + string(m.Role) }), ", ") + "."
-		}
-		const restore = "Bring the failed members back, and stop no other member until then. If most of them are lost for good, restore etcd from a snapshot."
-		switch spare := c.FailuresTolerated; {
-		case spare != nil && *spare < 0:
-			p.add(Critical, about, cause+" The API server cannot write.", restore)
-		case c.HasLeader != nil && !*c.HasLeader:
-			p.add(Critical, about, c.Component+" has no leader, so it has no quorum and the API server cannot write.", restore)
-		case slices.ContainsFunc(failed, func(m etcd.Member) bool { return m.Unlisted }):
-			p.add(Critical, about, cause+" A member that no Node or pod accounts for still counts toward the quorum.",
-				"Find it with `etcdctl member list`. Bring it back, or remove it with `etcdctl member remove ID`.")
-		case spare != nil && *spare == 0 && len(failed) > 0:
-			p.add(Critical, about, cause+" One more failure loses the quorum.", "Bring the failed member back before you stop, drain or upgrade another control-plane Node.")
-		case spare == nil && !v.Probing:
-			p.add(Info, about, cause+" Its members were not asked.", turnProbesOn)
-		case spare == nil && !v.Discovery.Managed:
-			p.add(Info, about, cause+" Its members must be asked through a relay or a plain metrics port.",
-				"Check that the chart has `relay.enabled=true`, and also `relay.etcdCerts.enabled=true` where etcd is not a pod.")
-		}
-	}
-}
-
 func (p *problems) ofTargets(v view.View) {
 	for _, t := range v.Instances {
 		about := Subject{Component: t.Component, Job: t.Job, Instance: t.Instance, Node: t.Node}
 		severity := Warning
-		if t.Default() {
+		if t.OfControlPlane() {
 			severity = Critical
+		}
+		if t.CertificateExpiring(v.Now) {
+			p.add(Warning, about, certificateCause(t, v.Now), "Renew the certificate, and restart the component unless it reloads the file. "+
+				"With kubeadm, run `kubeadm certs check-expiration` and `kubeadm certs renew all` on each control-plane Node.")
 		}
 		switch {
 		case t.Reason == view.PodMissing || (t.Reason == view.NoAnswer && t.Problem == component.ProblemUnreachable): // discovery knows more of these
@@ -79,7 +56,7 @@ func hasRelay(v view.View, node string) bool {
 
 func fixFor(t view.Instance) string {
 	switch t.Reason {
-	case view.NodeDown, view.NodeNotReady:
+	case view.NodeDown, view.NodeNotReady, view.NoHeartbeat:
 		return "Check that the machine runs and that its kubelet reaches the API server. `kubectl describe node " + t.Node + "` shows what it last reported."
 	case view.PodNotReady:
 		logs := fmt.Sprintf("kubectl -n %s logs %s", t.Namespace, t.Pod)
@@ -87,7 +64,21 @@ func fixFor(t view.Instance) string {
 			logs += " -c " + t.PodStatus.Containers[i].Name + " --previous"
 		}
 		return fmt.Sprintf("Read the pod's events with `kubectl -n %s describe pod %s`, and its log with `%s`.", t.Namespace, t.Pod, logs)
-	default:
+	case view.Stalled:
+		return "Check that member's disk, and its log for slow fdatasync. If every member is stalled, check the network among them."
+	case view.CheckFails, view.CheckHangs:
+		return "Read its log. On its host, " + protocol.HealthPath(t.Component) + " at its own port says which part of the check fails."
+	}
+	if t.Component == component.Etcd {
 		return "Check that the member runs and reaches its peers, usually on port 2380, and read its log."
 	}
+	return "Check that it runs, and read its log."
+}
+
+func certificateCause(t view.Instance, now time.Time) string {
+	verb := "expires"
+	if t.Certificate.NotAfter.Before(now) {
+		verb = "expired"
+	}
+	return fmt.Sprintf("The certificate of %s on %s %s on %s.", t.Job, cmp.Or(t.Node, t.Instance), verb, t.Certificate.NotAfter.Format("2006-01-02 at 15:04 UTC"))
 }

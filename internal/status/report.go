@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/common/version"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
@@ -35,6 +36,8 @@ type Report struct {
 	Unelected    []Unelected    `json:"unelected"`
 	Etcd         []etcd.Cluster `json:"etcd"`
 	Targets      []Target       `json:"targets"`
+	Nodes        []view.Node    `json:"nodes"`
+	OtherNodes   view.Stop      `json:"other_nodes"`
 	Sources      []Source       `json:"sources"`
 	ScrapeConfig string         `json:"scrape_config"`
 }
@@ -106,7 +109,13 @@ type Target struct {
 	StateCode   view.Reason `json:"state_code"`
 	StateReason string      `json:"state_reason"`
 	Answered    bool        `json:"answered"`
+	// Passed is the start of its last health check that passed.
+	Passed     time.Time `json:"passed,omitzero"`
+	CertExpiry time.Time `json:"cert_expiry,omitzero"`
 }
+
+// OfControlPlane reports whether the verdicts rest on the target.
+func (t Target) OfControlPlane() bool { return component.IsControlPlane(t.Component) }
 
 // Source is the health of a watch or other source.
 type Source struct {
@@ -121,11 +130,12 @@ func NewReport(v view.View, exporter Location) Report {
 	r := Report{
 		Health: v.Health, Time: v.Now.UTC(), Version: version.Version, Protocol: protocol.Version, Cluster: v.Cluster, Blind: v.Sources.Blind(),
 		Distribution: v.Discovery.Distribution, Managed: v.Discovery.Managed, Probing: v.Probing,
-		Problems:     problemsOf(v),
-		Elections:    convert(v.Elections, electionOf),
-		Unelected:    convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),
-		Etcd:         append([]etcd.Cluster{}, v.Etcd...),
-		Targets:      convert(v.Instances, targetOf),
+		Problems:  problemsOf(v),
+		Elections: convert(v.Elections, electionOf),
+		Unelected: convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),
+		Etcd:      append([]etcd.Cluster{}, v.Etcd...),
+		Targets:   convert(v.Instances, targetOf),
+		Nodes:     v.Nodes, OtherNodes: v.OtherNodes,
 		Sources:      convert(v.Sources, sourceOf),
 		ScrapeConfig: ScrapeConfig(v.Discovery, exporter),
 	}
@@ -170,6 +180,7 @@ func targetOf(t view.Instance) Target {
 		Component: t.Component, Job: t.Job, Instance: t.Instance, URL: t.URL(), Node: t.Node, Pod: t.Pod,
 		Route: t.Route, Auth: t.Auth, Problem: t.Problem, Source: t.Source, Evidence: t.Evidence,
 		State: t.State, StateCode: t.Reason, StateReason: t.Why, Answered: t.Answers,
+		Passed: t.Passed.UTC(), CertExpiry: encodable(t.Certificate.NotAfter),
 	}
 }
 

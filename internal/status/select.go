@@ -13,6 +13,11 @@ import (
 // Select keeps what concerns a Node and a component, either of which may be empty. The verdict stays that of the whole cluster.
 func (r Report) Select(node, name string) Report {
 	on := func(actual string) bool { return node == "" || actual == node }
+	host := view.Node{Name: node, Registered: true}
+	if i := slices.IndexFunc(r.Nodes, func(n view.Node) bool { return n.Name == node }); i >= 0 {
+		host = r.Nodes[i]
+	}
+	runs := func(actual, instance string) bool { return node == "" || host.Runs(actual, instance) }
 	jobs := map[string]string{} // all etcd clusters' targets share one component
 	for _, c := range r.Etcd {
 		jobs[c.Job] = c.Component
@@ -24,15 +29,16 @@ func (r Report) Select(node, name string) Report {
 	})
 	r.Unelected = keep(r.Unelected, func(u Unelected) bool { return of(u.Component, "") && on(u.Holder) })
 	r.Etcd = keep(r.Etcd, func(c etcd.Cluster) bool {
-		return of(c.Component, "") && (node == "" || slices.ContainsFunc(c.Members, func(m etcd.Member) bool { return on(m.Node) }))
+		return of(c.Component, "") && (node == "" || slices.ContainsFunc(c.Members, func(m etcd.Member) bool { return runs(m.Node, m.Instance) }))
 	})
-	r.Targets = keep(r.Targets, func(t Target) bool { return of(t.Component, t.Job) && on(t.Node) })
+	r.Targets = keep(r.Targets, func(t Target) bool { return of(t.Component, t.Job) && runs(t.Node, t.Instance) })
+	r.Nodes = keep(r.Nodes, func(n view.Node) bool { return on(n.Name) })
 	r.Problems = keep(r.Problems, func(p Problem) bool {
 		switch {
 		case p.Component == "":
 			return p.Severity != Info
 		case p.Instance != "":
-			return of(p.Component, p.Job) && on(p.Node)
+			return of(p.Component, p.Job) && runs(p.Node, p.Instance)
 		default:
 			return of(p.Component, "") && (node == "" || r.Has(p.Component))
 		}

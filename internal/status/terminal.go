@@ -41,6 +41,12 @@ func (r Report) WriteText(w io.Writer, detail Detail) error {
 	hidden := slices.Concat(r.writeProblems(t, detail), r.writeElections(t, detail))
 	r.writeHandovers(t, detail)
 	hidden = append(hidden, r.writeTargets(t, detail)...)
+	if detail > Brief && len(r.Nodes) > 0 {
+		t.Heading("NODE", "CAN STOP")
+		for _, n := range r.Nodes {
+			t.Row(n.Name, CanStop(n.Verdict))
+		}
+	}
 	if sources := keep(r.Sources, func(s Source) bool { return !s.Up || detail == Verbose }); len(sources) > 0 {
 		t.Heading("SOURCE", "STATE", "LAST READ")
 		for _, s := range sources {
@@ -182,12 +188,13 @@ func (r Report) stateOf(t Target) string {
 	if t.State == view.Unchecked {
 		state = "not checked"
 	}
+	if t.StateCode == view.LooksReady && t.OfControlPlane() {
+		state += ", not asked"
+	}
 	for _, c := range r.Etcd {
 		for _, m := range c.Members {
 			switch {
-			case c.Job != t.Job || m.Instance != t.Instance || m.Role == etcd.Unchecked:
-			case !m.Answered && m.Role != etcd.Down:
-				state += ", not asked"
+			case c.Job != t.Job || m.Instance != t.Instance || m.Role == etcd.Unchecked || m.Role == etcd.Unasked:
 			case m.Lag != nil && m.Role != etcd.Leader:
 				state += fmt.Sprintf(", %s, lag %d", m.Role, *m.Lag)
 			default:

@@ -3,7 +3,6 @@ package status
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,18 +19,19 @@ import (
 // summary counts what is wrong or unchecked, and gives each etcd cluster's margin.
 func (r Report) summary() []string {
 	lines := []string{}
+	instances := keep(r.Targets, Target.OfControlPlane)
 	scraped := keep(r.Targets, func(t Target) bool { return slices.Contains(component.Default, t.Component) })
-	count := func(what string, is func(Target) bool) {
-		if n := len(keep(scraped, is)); n > 0 {
-			lines = append(lines, fmt.Sprintf("%d of %d targets %s.", n, len(scraped), what))
+	count := func(all []Target, what string, is func(Target) bool) {
+		if n := len(keep(all, is)); n > 0 {
+			lines = append(lines, fmt.Sprintf("%d of %d %s.", n, len(all), what))
 		}
 	}
 	if n := len(keep(r.Elections, Election.LacksLeader)); n > 0 {
 		lines = append(lines, Plural(n, "component has", "components have")+" no leader.")
 	}
-	count("failed a check", func(t Target) bool { return t.State == view.Failing })
-	count("could not be checked", func(t Target) bool { return t.State == view.Unchecked })
-	count("cannot be scraped", func(t Target) bool { return t.Problem != "" })
+	count(instances, "instances are failing", func(t Target) bool { return t.State == view.Failing })
+	count(instances, "instances could not be checked", func(t Target) bool { return t.State == view.Unchecked })
+	count(scraped, "targets cannot be scraped", func(t Target) bool { return t.Problem != "" })
 	if !r.Probing && slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Component == component.Relay }) {
 		lines = append(lines, "The relays were not asked which targets they serve, because probes are off.")
 	}
@@ -68,13 +68,24 @@ func (e Election) LacksLeader() bool {
 	return e.State == string(election.Vacant) && e.Wanted != nil && *e.Wanted
 }
 
-// Margin is a sentence on how many more members a cluster can lose.
+// Margin is a sentence on how many more members a cluster can lose, or on what is worse than that.
 func Margin(c etcd.Cluster) string {
+	switch {
+	case c.Split():
+		return fmt.Sprintf("%s has split into %d clusters.", c.Component, c.Clusters)
+	case len(c.Alarms) > 0:
+		return c.Component + " has raised " + AlarmNames(c.Alarms) + ", and refuses writes."
+	default:
+		return quorumMargin(c)
+	}
+}
+
+func quorumMargin(c etcd.Cluster) string {
 	if c.FailuresTolerated == nil {
 		return c.Component + "'s quorum could not be checked."
 	}
 	spare, quorum := *c.FailuresTolerated, c.Quorum
-	healthy := fmt.Sprintf("%d of %d voters healthy, quorum is %d", quorum+spare, c.Voters, quorum)
+	healthy := fmt.Sprintf("%d of %d voters healthy, quorum is %d", c.HealthyVoters(), c.Voters, quorum)
 	switch {
 	case spare < 0:
 		return fmt.Sprintf("%s has lost its quorum (%s).", c.Component, healthy)
@@ -83,18 +94,6 @@ func Margin(c etcd.Cluster) string {
 	default:
 		return fmt.Sprintf("%s can lose %s (%s).", c.Component, Plural(spare, "member", "members"), healthy)
 	}
-}
-
-// Host is the host of an instance's address.
-func Host(instance string) string {
-	host, _, _ := net.SplitHostPort(instance) // a host with no port stands for itself
-	return cmp.Or(host, instance)
-}
-
-// SameHost reports whether two names can mean one machine, as cp1 and CP1.example.com do.
-func SameHost(a, b string) bool {
-	a, b = strings.ToLower(a)+".", strings.ToLower(b)+"."
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
 // Since spells how long before the report a time was, or "" for the zero time.
@@ -148,3 +147,16 @@ var requestURL = regexp.MustCompile(`(?:Get|Post) "https?://([^/"]*)[^"]*": (?:d
 
 // PlainError spells an error with only the host of the request that failed.
 func PlainError(err error) string { return requestURL.ReplaceAllString(err.Error(), "$1: ") }
+
+// AlarmNames spells alarms, as in "the alarm NOSPACE".
+func AlarmNames(alarms []etcd.Alarm) string {
+	if slices.Equal(alarms, []etcd.Alarm{etcd.AlarmUnknown}) {
+		return "an alarm"
+	}
+	return strings.Join(convert(alarms, func(a etcd.Alarm) string { return "the alarm " + string(a) }), " and ")
+}
+
+// CanStop spells a verdict as the answer to that question.
+func CanStop(verdict view.Verdict) string {
+	return map[view.Verdict]string{view.Safe: "yes", view.Unsafe: "no", view.StopUnknown: "unknown"}[verdict]
+}

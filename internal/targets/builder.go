@@ -66,6 +66,11 @@ func (b *builder) result() findings {
 	}
 	slices.SortFunc(result.Targets, compareTargets)
 	b.next.setTargets(result.Targets)
+	for _, n := range b.Nodes.Trusted {
+		if len(n.Roles) > 0 || n.IsControlPlane() {
+			result.Nodes = append(result.Nodes, ControlPlaneNode{Name: n.Name, Hosts: n.Hosts(), OnlyEndpoint: b.isOnlyEndpoint(n)})
+		}
+	}
 	result.Notes, result.state = b.notes, b.next
 	return result
 }

@@ -64,12 +64,16 @@ func (d *Discoverer) Snapshot() *Snapshot { return d.snapshot.Load() }
 // Run discovers until the context ends.
 func (d *Discoverer) Run(ctx context.Context) {
 	go d.file.Run(ctx)
-	finder := newFinder(ctx, d.client, d.options, d.Snapshot().Targets, d.changed, d.logger)
+	saved := d.Snapshot().Targets
+	finder := newFinder(ctx, d.client, d.options, saved, d.changed, d.logger)
 	var held hold
 	for {
 		found := finder.Refresh(*d.config.Load())
 		wait := held.remaining(found)
 		next := *d.Snapshot()
+		if !next.Synced && (found.Starting || found.Forbidden != nil) {
+			next.standIn(saved, found.Configured)
+		}
 		// An incomplete list would remove targets from Prometheus, so the last one stands while a reader has yet to answer.
 		switch {
 		case found.Starting || wait > 0:

@@ -45,8 +45,11 @@ func newFinder(ctx context.Context, client *kube.Client, options Options, saved 
 
 // findings is what one refresh has found.
 type findings struct {
-	Targets      []Target
-	Notes        []Note
+	Targets []Target
+	Notes   []Note
+	Nodes   []ControlPlaneNode
+	// Configured is what the config alone gives. It is set only while the cluster cannot be read.
+	Configured   []Target
 	Distribution distribution.Distribution
 	Readers      []reportedReader
 
@@ -68,11 +71,18 @@ func (f *finder) Refresh(cfg config.Exporter) findings {
 	c := &cluster{options: f.options, config: cfg}
 	r.read(c)
 	probes := r.probe
-	// Until the Nodes are known, it is not known whose word may send a probe.
-	if !f.options.Probe || r.starting() || r.forbidden != nil {
+	if !f.options.Probe {
 		probes = probe.Off
 	}
-	result := build(c, f.previous, probes, time.Now()).result()
+	var result findings
+	if r.starting() || r.forbidden != nil {
+		// Until the Nodes are known, it is not known whose word may send a probe. The user's own always may.
+		result = build(c, f.previous, probe.Off, time.Now()).result()
+		onlyConfig := &cluster{options: f.options, config: cfg, configured: c.configured}
+		result.Configured = build(onlyConfig, newState(), probes, time.Now()).result().Targets
+	} else {
+		result = build(c, f.previous, probes, time.Now()).result()
+	}
 	r.running.Prune()
 	result.Readers, result.Starting, result.Forbidden, result.WaitUntil = r.reported, r.starting(), r.forbidden, r.waitUntil()
 	return result

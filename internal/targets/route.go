@@ -68,6 +68,9 @@ func (r *router) Target(m *member) Target {
 	if m.Node != nil && (!m.Replica || m.Node.Owns(m.Instance.Host)) {
 		t.Hostnames = m.Node.Hostnames
 	}
+	if m.Component == component.Etcd {
+		t.Aliases = slices.Concat(m.Aliases, r.Resolve(m.Instance.Host)[1:])
+	}
 	if m.Hostname != "" {
 		t.Hostnames = append([]string{m.Hostname}, t.Hostnames...)
 	}

@@ -10,7 +10,8 @@ import (
 
 // Snapshot is the result of discovery at one moment.
 type Snapshot struct {
-	Targets []Target // of every component, in a stable order
+	Targets []Target           // of every component, in a stable order
+	Nodes   []ControlPlaneNode // by name
 	Notes   []Note
 
 	Synced bool // Targets came from the cluster
@@ -24,9 +25,24 @@ type Snapshot struct {
 	readers  []reportedReader
 }
 
+// ControlPlaneNode is a Node with a control-plane or etcd role.
+type ControlPlaneNode struct {
+	Name  string
+	Hosts []string // its names and addresses
+	// OnlyEndpoint says that the cluster's one address for the API is this Node's own.
+	OnlyEndpoint bool
+}
+
+// standIn takes the saved and the configured targets until there is a list, so that they are asked even after a start in an outage.
+func (s *Snapshot) standIn(saved, configured []Target) {
+	s.Targets = slices.Concat(saved, configured)
+	slices.SortStableFunc(s.Targets, compareTargets)
+	s.Targets = slices.CompactFunc(s.Targets, func(a, b Target) bool { return a.Key() == b.Key() })
+}
+
 // accept takes a complete list.
 func (s *Snapshot) accept(found findings) {
-	s.Targets, s.Notes = found.Targets, found.Notes
+	s.Targets, s.Nodes, s.Notes = found.Targets, found.Nodes, found.Notes
 	s.Distribution, s.Managed = found.Distribution.Name, found.Distribution.Managed()
 	s.Synced, s.Saved, s.refusal = true, false, nil
 }

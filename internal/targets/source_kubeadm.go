@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,11 +14,12 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 )
 
-// kubeadmConfig is what kubeadm's ClusterConfiguration says of etcd.
+// kubeadmConfig is what kubeadm's ClusterConfiguration says of etcd, and of the API's address.
 type kubeadmConfig struct {
 	command       cmdline.Command // the API server's etcd flags
 	httpEndpoints []netaddr.URL   // if any, the client ports speak only gRPC
 	kubespray     bool
+	endpoint      string // the host of controlPlaneEndpoint
 }
 
 // extraArgs is a list of names and values from v1beta4 on, and a map before.
@@ -46,6 +48,7 @@ func readKubeadmConfig(r *readers, c *cluster) {
 func reduceKubeadmConfig(configMap *corev1.ConfigMap) (*kubeadmConfig, bool) {
 	var written struct {
 		CertificatesDir string `yaml:"certificatesDir"`
+		Endpoint        string `yaml:"controlPlaneEndpoint"`
 		APIServer       struct {
 			ExtraArgs extraArgs `yaml:"extraArgs"`
 		} `yaml:"apiServer"`
@@ -66,6 +69,9 @@ func reduceKubeadmConfig(configMap *corev1.ConfigMap) (*kubeadmConfig, bool) {
 	if reduced.command.Value("etcd-servers") == "" {
 		reduced.command.Args = append(reduced.command.Args, "--etcd-servers="+strings.Join(external.Endpoints, ","))
 	}
+	for _, u := range netaddr.ParseURLs([]string{written.Endpoint}) { // the port is optional
+		reduced.endpoint = u.Host
+	}
 	reduced.httpEndpoints = netaddr.ParseURLs(external.HTTPEndpoints)
 	return reduced, true
 }
@@ -81,4 +87,15 @@ func (b *builder) kubeadmHTTPListener(job string, m *member) ([]listener, bool) 
 		}
 	}
 	return nil, false
+}
+
+// isOnlyEndpoint reports whether the address that every kubelet is given for the API leads to this Node alone.
+func (b *builder) isOnlyEndpoint(n *node) bool {
+	// kubespray writes its first Node there, but gives each kubelet a local proxy to all API servers.
+	if b.kubeadm == nil || b.kubeadm.endpoint == "" || b.kubeadm.kubespray || netaddr.IsLocalhost(b.kubeadm.endpoint) {
+		return false
+	}
+	addresses := b.Resolve(b.kubeadm.endpoint)[1:]
+	elsewhere := func(address string) bool { return !n.Owns(address) }
+	return n.Owns(b.kubeadm.endpoint) || (len(addresses) > 0 && !slices.ContainsFunc(addresses, elsewhere))
 }

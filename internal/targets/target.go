@@ -47,6 +47,7 @@ type Target struct {
 	Node, Pod string
 	Namespace string   // of its pod
 	Hostnames []string // what its host calls itself
+	Aliases   []string // the other names and addresses at which it is reached
 
 	PodStatus  kube.PodStatus  // zero if it has no pod
 	NodeStatus kube.NodeStatus // zero if it has no Node
@@ -79,6 +80,9 @@ func (t Target) URL() string { return t.Scheme + "://" + t.Address + t.Path }
 
 // Default reports whether /sd lists the target when no component is asked for.
 func (t Target) Default() bool { return slices.Contains(component.Default, t.Component) }
+
+// OfControlPlane reports whether the verdicts on the control plane rest on the instance.
+func (t Target) OfControlPlane() bool { return component.IsControlPlane(t.Component) }
 
 // Unelected reports whether the instance acts without holding a lock.
 func (t Target) Unelected() bool { return t.election == unelected }

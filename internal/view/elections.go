@@ -124,11 +124,11 @@ func (r Readings) joinEtcd(c etcd.Cluster) (Election, bool) {
 	leader := recent.Term.Holder
 	switch {
 	case c.HasLeader == nil:
-		e.State, e.Why = election.Unknown, "No member answers."
+		e.State, e.Why = election.Unknown, "No member answers, or none has finished a read."
 	case *c.HasLeader:
 		e.State, leader = election.Live, c.Leader
 	default:
-		e.State, e.Why = election.Vacant, "A member says that it has no leader, and none claims to lead."
+		e.State, e.Why = election.Vacant, "No member can finish a read through the quorum."
 	}
 	e.Holder = holderAt(leader, r.Target(func(t *targets.Target) bool {
 		return t.Job == c.Job && (t.Instance == c.LeaderInstance || t.Node != "" && t.Node == leader)

@@ -23,11 +23,15 @@ func (v View) judgeHealth() Health {
 	someCoreIs := func(state election.State) bool {
 		return slices.ContainsFunc(v.Elections, func(e Election) bool { return component.IsCore(e.Component) && e.State == state })
 	}
-	failing := func(i Instance) bool { return i.Default() && i.State == Failing }
+	failing := func(i Instance) bool { return i.OfControlPlane() && i.State == Failing }
+	// Within seconds its Node will be known to beat or to be silent.
+	inDoubt := func(i Instance) bool {
+		return i.OfControlPlane() && i.State == Unchecked && v.Heartbeats[i.Node].Pulse == Overdue
+	}
 	switch {
 	case someCoreIs(election.Vacant) || slices.ContainsFunc(v.Etcd, degraded) || slices.ContainsFunc(v.Instances, failing):
 		return Unhealthy
-	case v.blind() || someCoreIs(election.Unknown):
+	case v.blind() || someCoreIs(election.Unknown) || slices.ContainsFunc(v.Instances, inDoubt):
 		return HealthUnknown
 	case someCoreIs(election.Live) || someCoreIs(election.Unelected) || len(v.Unelected()) > 0:
 		return Healthy
@@ -38,7 +42,8 @@ func (v View) judgeHealth() Health {
 
 // degraded also covers a voter that has no target, such as one whose Node was deleted.
 func degraded(c etcd.Cluster) bool {
-	return (c.HasLeader != nil && !*c.HasLeader) || slices.ContainsFunc(c.Members, etcd.Member.Failed)
+	failedVoter := func(m etcd.Member) bool { return m.Votes && m.Failed() }
+	return (c.HasLeader != nil && !*c.HasLeader) || len(c.Alarms) > 0 || c.Split() || slices.ContainsFunc(c.Members, failedVoter)
 }
 
 // blind reports whether what the cluster says of its pods and Nodes may be out of date.

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
@@ -29,6 +30,7 @@ type Readings struct {
 	Pods       *workloads.Snapshot
 	Nodes      nodes.Snapshot
 	Etcd       etcd.Snapshot
+	Checks     checks.Snapshot
 	Autoscaler autoscaler.Snapshot
 	History    history.Snapshot
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/nodes"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -22,7 +23,7 @@ const (
 	Refused
 )
 
-// vital are the sources without which the control plane cannot be judged.
+// vital are the sources without which the control plane cannot be judged. Heartbeats are too, where RBAC lets them be read.
 var vital = []string{election.LeasesSource, targets.PodsSource, targets.NodesSource}
 
 // Source is the state of all the readers of one name.
@@ -37,7 +38,9 @@ type Source struct {
 func (s Source) Up() bool { return s.State == Current }
 
 // Vital reports whether the verdicts on the control plane rest on the source.
-func (s Source) Vital() bool { return slices.Contains(vital, s.Name) }
+func (s Source) Vital() bool {
+	return slices.Contains(vital, s.Name) || (s.Name == nodes.HeartbeatsSource && s.State != Refused)
+}
 
 // Sources are sorted by name.
 type Sources []Source
@@ -84,6 +87,9 @@ func (s Sources) Blind() string {
 		if !s.Named(name).Up() {
 			return name
 		}
+	}
+	if slices.ContainsFunc(s, func(source Source) bool { return source.Vital() && !source.Up() }) {
+		return nodes.HeartbeatsSource
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/autoscaler"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
@@ -23,6 +24,10 @@ type View struct {
 	Locks      election.Summary
 	Etcd       []etcd.Cluster
 	Discovery  *targets.Snapshot
+	Checks     checks.Snapshot
+	Heartbeats map[string]Heartbeat // by Node
+	// Asking says that some instance has yet to give its first answer.
+	Asking     bool
 	Operators  []targets.Operator
 	Autoscaler autoscaler.Status
 	Sources    Sources
@@ -35,6 +40,9 @@ type View struct {
 	// Judge derives these from the above.
 	Instances []Instance // one for each of Discovery's targets
 	Health    Health
+	// Nodes has each control-plane Node and etcd host, by name. OtherNodes is the answer for any other.
+	Nodes      []Node
+	OtherNodes Stop
 }
 
 // Join makes the view of one set of readings.
@@ -43,9 +51,11 @@ func Join(r Readings) View {
 		Now:     r.Now(),
 		Cluster: r.Cluster, Probing: r.Options.Probe,
 		Locks: r.Locks.Summary, Discovery: r.Targets, Operators: r.operators(), Autoscaler: r.Autoscaler.Status,
+		Checks: r.Checks, Heartbeats: r.heartbeats(), Asking: !r.Etcd.Settled || !r.Checks.Settled(),
 		WorkloadsOverLimit: r.Pods.OverLimit, OperatorsRefused: r.Pods.Refused(),
 	}
-	v.Sources = sourcesOf(v.Now, slices.Concat(r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.History.Sources))
+	v.Sources = sourcesOf(v.Now, slices.Concat(
+		r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.Nodes.Sources, r.History.Sources))
 	for _, observed := range r.Etcd.Clusters {
 		v.Etcd = append(v.Etcd, observed.Evaluate(v.readinessOf(observed.Job)))
 	}
@@ -53,13 +63,18 @@ func Join(r Readings) View {
 	return Judge(v)
 }
 
-// Judge returns the view with the state of each instance, and the health of the whole.
+// Judge returns the view with the state of each instance, the health of the whole, and which Nodes may stop.
 func Judge(v View) View {
 	v.Instances = make([]Instance, len(v.Discovery.Targets))
 	for i := range v.Discovery.Targets {
 		v.Instances[i] = v.judgeInstance(&v.Discovery.Targets[i])
 	}
 	v.Health = v.judgeHealth()
+	v.Nodes = v.nodes()
+	for i := range v.Nodes {
+		v.Nodes[i].Stop = v.judgeStop(v.Nodes[i])
+	}
+	v.OtherNodes = v.judgeStop(Node{})
 	return v
 }
 
