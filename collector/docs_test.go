@@ -9,12 +9,16 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
+func everyMetric(t *testing.T) string {
+	return lab.ReadFile(t, goldenScrape) + lab.ReadFile(t, goldenChecks)
+}
+
 func TestDocsMatchTheGoldenScrape(t *testing.T) {
-	lab.CompareWithDocs(t, lab.ReadFile(t, goldenScrape), func(name string) bool { return !strings.HasPrefix(name, "control_plane_relay_") })
+	lab.CompareWithDocs(t, everyMetric(t), func(name string) bool { return !strings.HasPrefix(name, "control_plane_relay_") })
 }
 
 func TestGoldenScrapeShowsEveryMetric(t *testing.T) {
-	golden, descs := lab.ReadFile(t, goldenScrape), make(chan *prometheus.Desc, 100)
+	golden, descs := everyMetric(t), make(chan *prometheus.Desc, 100)
 	New(nil).Describe(descs)
 	if len(descs) == 0 {
 		t.Fatal("no metric is described")
@@ -22,7 +26,7 @@ func TestGoldenScrapeShowsEveryMetric(t *testing.T) {
 	close(descs)
 	for desc := range descs {
 		if name := strings.Split(desc.String(), `"`)[1]; !strings.Contains(golden, "# TYPE "+name+" ") {
-			t.Errorf("%s is not in %s", name, goldenScrape)
+			t.Errorf("%s is neither in %s nor in %s", name, goldenScrape, goldenChecks)
 		}
 	}
 }

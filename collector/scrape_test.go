@@ -1,9 +1,7 @@
 package collector
 
 import (
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -25,13 +23,15 @@ func TestGoldenScrape(t *testing.T) {
 	// Only newer versions serve /flagz by default, which would add a source.
 	api := l.StartAPI("--feature-gates=ComponentFlagz=false")
 	api.Create(lab.ReadFile(t, "testdata/golden/cluster.yaml"))
+	api.Heartbeats("cp3")
 	exporter := l.StartExporter(api.Kubeconfig, "--no-probe", "--config.file="+l.WriteFile("config.yml", "elections: {expect: [shop/abandoned]}"))
 	exporter.WaitSynced()
 	const lease = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler"
 	api.Patch(lease, `{"spec":{"renewTime":"2025-03-01T09:00:02.000000Z"}}`)
 	api.Patch(lease, `{"spec":{"holderIdentity":""}}`)
 	api.Patch(lease, `{"spec":{"holderIdentity":"cp2_10979c70-0c12-4229-9da2-77bdf5fb9021","leaseTransitions":5}}`)
-	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`, `control_plane_leader_handovers_total{component="kube-scheduler",cause="released"} 1`)
+	exporter.WaitMetrics(`control_plane_leader{component="kube-scheduler",holder="cp2"} 1`, `control_plane_leader_handovers_total{component="kube-scheduler",cause="released"} 1`,
+		`control_plane_etcd_failures_tolerated{component="etcd-events"} 0`)
 
 	body, err := lab.Client{}.Get(exporter.URL + "/metrics")
 	if err != nil {
@@ -39,17 +39,12 @@ func TestGoldenScrape(t *testing.T) {
 	}
 	got := buildLabels.ReplaceAllString(clockValues.ReplaceAllString(otherMetrics.ReplaceAllString(string(body), ""), "$1 0"), `$1=""`)
 	got = terms.ReplaceAllString(got, `term=""`)
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		lab.Replace(t, filepath.Join(lab.Root(t), goldenScrape), got)
-	}
-	if got != lab.ReadFile(t, goldenScrape) {
-		t.Errorf("the scrape differs from %s; if that is meant, run this with UPDATE_GOLDEN=1:\n%s", goldenScrape, got)
-	}
+	compareWithGolden(t, goldenScrape, got)
 }
 
 func TestPromtoolAcceptsTheGoldenScrape(t *testing.T) {
 	promtool := exec.CommandContext(t.Context(), lab.Program(t, "promtool"), "check", "metrics")
-	promtool.Stdin = strings.NewReader(lab.ReadFile(t, goldenScrape))
+	promtool.Stdin = strings.NewReader(everyMetric(t))
 	if output, err := promtool.CombinedOutput(); err != nil {
 		t.Errorf("%v: %s", err, output)
 	}

@@ -38,7 +38,9 @@ func TestWaitReturnsToAnExporterThatFailedOnce(t *testing.T) {
 		_, _ = io.WriteString(w, `{"spec": {"ports": [{"name": "http"}]}}`)
 	})
 	routes.HandleFunc(service+":http/proxy/api/v1/status", func(w http.ResponseWriter, _ *http.Request) {
-		_ = reportOf(status.Election{Component: "etcd", State: "live", HolderNode: "cp2"}).WriteJSON(w)
+		report := reportOf(status.Election{Component: "etcd", State: "live", HolderNode: "cp2"})
+		report.Nodes = []view.Node{{Name: "cp1", Registered: true}, {Name: "cp2", Registered: true}}
+		_ = report.WriteJSON(w)
 	})
 	result, err := Wait(t.Context(), stalledAPI(t, routes), "etcd", "cp1", lab.Timeout)
 	if err != nil || result.ExitCode() != ExitYes {

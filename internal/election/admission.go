@@ -148,8 +148,15 @@ func (m *Machine) awaitThoseThatFit() {
 	trial := quota{total: m.quota.total, byNamespace: maps.Clone(m.quota.byNamespace)}
 	for _, w := range m.watches {
 		clear(w.awaited)
+		var waiting []kube.Key
 		for key, out := range w.leftOut {
-			if out.overLimit && trial.take(m.selection, key) {
+			if out.overLimit {
+				waiting = append(waiting, key)
+			}
+		}
+		slices.SortFunc(waiting, kube.Key.Compare) // so that each look picks the same ones
+		for _, key := range waiting {
+			if trial.take(m.selection, key) {
 				w.awaited[key] = true
 			}
 		}

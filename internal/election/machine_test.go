@@ -257,7 +257,7 @@ func (w *world) components() (names []string) {
 	return names
 }
 
-func TestLimitsKeepTheOldestAndTheWellKnown(t *testing.T) {
+func TestLimitsKeepTheFirstAndTheWellKnown(t *testing.T) {
 	w := newWorld(config.Elections{MaxLocks: 3, MaxLocksPerNamespace: 2, Exclude: []config.Pattern{"kube"}})
 	for _, name := range []config.LockName{"b/3", "b/2", "b/1", "c/1", "a/1", "kube-system/other", "kube-system/kube-scheduler"} {
 		w.write(KindLease, keyOf(name), w.record("a", 0))
@@ -269,7 +269,7 @@ func TestLimitsKeepTheOldestAndTheWellKnown(t *testing.T) {
 	}
 	w.erase(KindLease, keyOf("b/3"))
 	w.pass(checkInterval + tick)
-	if got := w.components(); !slices.Equal(got, []string{scheduler, "b/1", "b/2", "c/1"}) || !slices.Equal(w.log, []string{"over by 2"}) {
+	if got := w.components(); !slices.Equal(got, []string{scheduler, "a/1", "b/2", "c/1"}) || !slices.Equal(w.log, []string{"over by 2"}) {
 		t.Errorf("tracked %q, and logged %q", got, w.log)
 	}
 }

@@ -128,12 +128,14 @@ func (m *memberState) recordAlarms(a answer) {
 
 // settled is false while the next round could confirm a failure, an alarm or a split, or judge a silent member by its peers.
 func (t *tracker) settled() bool {
-	answered, compared, peers, leaders := map[string]bool{}, false, []Peer{}, 0
+	answered, compared, peers := map[string]bool{}, false, []Peer{}
+	leaders, newLeader := 0, false
 	for _, m := range t.members {
-		if m.report != nil && m.report.Leads && !m.report.leadsOn && m.lastLed {
+		if m.report != nil && m.lastLed {
 			leaders++
+			newLeader = newLeader || !m.report.leadsOn
 		}
-		if m.inDoubt || leaders > 1 {
+		if m.inDoubt || (leaders > 1 && newLeader) {
 			return false
 		}
 		if m.report != nil {

@@ -63,7 +63,7 @@ func TestHandovers(t *testing.T) {
 func TestAnOldEtcdsRemovedPeerStopsCountingButADeadOneDoesNot(t *testing.T) {
 	var tr tracker
 	for elapsed := time.Duration(0); elapsed < 2*removedAfter; elapsed += askInterval {
-		r := observe(t, "a leads inexact peers=-b,-c").report
+		r := observe(t, "a leads inexact read=declined peers=-b,-c").report
 		r.Peers[0].Sent = float64(elapsed / (30 * time.Second))
 		tr.record(twoTargets[:1], []answer{{Summary: answerOf(r).Summary, at: start.Add(elapsed)}}, start.Add(elapsed))
 		if c := tr.observed(twoTargets[:1]).Evaluate(bothReady); (c.Voters == 3) != (elapsed < removedAfter) || c.Voters < 2 {

@@ -5,10 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -17,14 +19,17 @@ const hostile = "<img src=x>\x1b[2J\u009b\u202e"
 
 var now = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 
+var passes = protocol.Record{Answer: protocol.Answer{Outcome: protocol.Passes}, Passed: now}
+
 func ago(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
 
 // calm is a kubeadm cluster with nothing wrong. Its nodes are named prefix1 to prefix3.
 func calm(prefix string) view.View {
 	v := view.View{
-		Now: now, Cluster: "https://192.0.2.1:6443", Locks: election.Summary{Scanned: []string{"kube-system"}},
+		Now: now, Probing: true, Cluster: "https://192.0.2.1:6443", Locks: election.Summary{Scanned: []string{"kube-system"}},
 		Discovery: &targets.Snapshot{Synced: true, Distribution: "kubeadm"},
-		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Leader: prefix + "1", HasLeader: new(true), Voters: 3, Quorum: 2, FailuresTolerated: new(1)}},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Leader: prefix + "1", HasLeader: new(true), Voters: 3, Quorum: 2, VotersConfirmed: true, FailuresTolerated: new(1)}},
+		Checks:    checks.Snapshot{},
 		Sources:   view.Sources{{Name: "leases", LastSuccess: now}, {Name: "nodes", LastSuccess: now}, {Name: "pods", LastSuccess: now}},
 	}
 	for _, c := range []struct{ name, job, port string }{
@@ -38,7 +43,9 @@ func calm(prefix string) view.View {
 				PodStatus: kube.PodStatus{State: kube.Ready}, NodeStatus: kube.NodeStatus{State: kube.Ready},
 			})
 			if c.name == "etcd" {
-				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: instance, Node: node, Role: etcd.Follower, Votes: true, Answered: true})
+				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: instance, Node: node, Role: etcd.Follower, Votes: true, Answered: true, Check: passes})
+			} else {
+				v.Checks[checks.Key{Job: c.job, Instance: instance}] = checks.Result{Record: passes}
 			}
 		}
 	}
@@ -73,6 +80,7 @@ func incident(prefix string) view.View {
 		}
 	}
 	v.Etcd[0].Members[2].Role, v.Etcd[0].Members[1].Lag, v.Etcd[0].FailuresTolerated = etcd.Down, new(uint64(3)), new(0)
+	v.Etcd[0].Members[2].Check = protocol.Record{}
 	v.Elections[0].Lock.Acquired = ago(100)
 	v.Elections[0].History = []history.Handover{
 		{Time: ago(100), From: three, To: two, GapSeconds: new(17.2), Cause: history.NodeLost, Evidence: "Node " + three + " stopped reporting at 11:58:02."},

@@ -58,12 +58,12 @@ func TestSummariesAreSharedAndTellNothingElse(t *testing.T) {
 		",{component: kube-scheduler, instance: '192.0.2.1:10259', url: '"+refusing+"'}"))
 	began := time.Now()
 	for range 50 {
-		r.expect("/etcd/kube-etcd", http.StatusOK, "{}")
+		r.expect("/etcd/kube-etcd", http.StatusOK, `{"check":{"outcome":"passes"}}`)
 	}
 	if elapsed := time.Since(began); int(asked.Load()) > 3+2*int(elapsed/answerLifetime) { // the relay's checks ask too
 		t.Errorf("50 summaries in %s cost %d scrapes", elapsed, asked.Load())
 	}
-	r.expect("/etcd/kube-etcd-refusing", http.StatusOK, "{}") // it is not silent, and so not down
+	r.expect("/etcd/kube-etcd-refusing", http.StatusOK, `{"check":{"outcome":"declined"}}`) // it is not silent, and so not down
 	r.expect("/etcd/kube-scheduler", http.StatusNotFound)
 	r.expect("/etcd/kube-etcd/../../metrics", http.StatusNotFound)
 }

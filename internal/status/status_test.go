@@ -13,6 +13,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
@@ -23,6 +24,8 @@ import (
 )
 
 var now = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+
+var passes = protocol.Record{Answer: protocol.Answer{Outcome: protocol.Passes}, Passed: now}
 
 func led(name, holder, node string) view.Election {
 	lock := &election.Lock{Kind: election.KindLease, Key: kube.Key{Namespace: "kube-system", Name: name}, Record: election.Record{Holder: holder, Acquired: now.Add(-time.Hour)}}
@@ -37,7 +40,8 @@ func threeNodes() view.View {
 	v := view.View{
 		Now: now, Elections: []view.Election{led("kube-scheduler", "cp1", "cp1"), led("kube-controller-manager", "cp2", "cp2")},
 		Discovery: &targets.Snapshot{Synced: true, Distribution: "kubeadm"},
-		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Voters: 3, Quorum: 2, FailuresTolerated: new(1)}},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Voters: 3, Quorum: 2, FailuresTolerated: new(1), Alarms: []etcd.Alarm{}}},
+		Checks:    checks.Snapshot{},
 		Sources:   view.Sources{{Name: "leases"}, {Name: "nodes"}, {Name: "pods"}},
 	}
 	for i := range 40 {
@@ -45,10 +49,12 @@ func threeNodes() view.View {
 	}
 	for _, job := range []string{"kube-scheduler", "kube-controller-manager", "kube-etcd"} {
 		for i := 1; i <= 3; i++ {
-			t := targets.Target{Component: job, Job: job, Instance: fmt.Sprintf("192.0.2.%d:1", i), Node: fmt.Sprint("cp", i), Answers: true}
+			t := targets.Target{Component: job, Job: job, Instance: fmt.Sprintf("192.0.2.%d:1", i), Node: fmt.Sprint("cp", i)}
 			if job == "kube-etcd" {
 				t.Component = "etcd"
-				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: t.Instance, Node: t.Node, Role: etcd.Follower, Votes: true, Answered: true})
+				v.Etcd[0].Members = append(v.Etcd[0].Members, etcd.Member{Instance: t.Instance, Node: t.Node, Role: etcd.Follower, Votes: true, Answered: true, Check: passes})
+			} else {
+				v.Checks[checks.Key(t.Key())] = checks.Result{Record: passes}
 			}
 			v.Discovery.Targets = append(v.Discovery.Targets, t)
 		}
@@ -93,7 +99,7 @@ func TestProblems(t *testing.T) {
 	}
 	lose := func(v *view.View, members ...int) {
 		for _, i := range members {
-			v.Etcd[0].Members[i].Role = etcd.Down
+			v.Etcd[0].Members[i].Role, v.Etcd[0].Members[i].Check = etcd.Down, protocol.Record{}
 		}
 		v.Etcd[0].FailuresTolerated = new(1 - len(members))
 	}
@@ -111,7 +117,22 @@ func TestProblems(t *testing.T) {
 		"a deleted Node":  {func(v *view.View) { lose(v, 2); v.Etcd[0].Members[2].Unlisted = true }, []string{"etcdctl member remove"}},
 		"nothing checked": {func(v *view.View) {
 			v.Etcd[0].FailuresTolerated, v.Etcd[0].Members[0] = nil, etcd.Member{Instance: "192.0.2.1:1", Role: etcd.Unchecked, Votes: true}
-		}, []string{"1 of 9 targets could not be checked", "quorum could not be checked", "not checked"}},
+		}, []string{"1 of 9 instances could not be checked", "quorum could not be checked", "not checked"}},
+		"a hung disk": {func(v *view.View) {
+			v.Etcd[0].Members[2].Role, v.Etcd[0].FailuresTolerated = etcd.Stalled, new(0)
+		}, []string{"unhealthy", "CRITICAL", "cp3 is stalled", "disk"}},
+		"a full etcd": {func(v *view.View) {
+			v.Etcd[0].Alarms = []etcd.Alarm{etcd.AlarmNoSpace}
+		}, []string{"unhealthy", "CRITICAL", "NOSPACE", "etcdctl alarm disarm", "!lost its quorum"}},
+		"a split": {func(v *view.View) {
+			v.Etcd[0].Clusters, v.Etcd[0].FailuresTolerated = 2, nil
+		}, []string{"unhealthy", "CRITICAL", "2 clusters"}},
+		"a certificate in its last week": {func(v *view.View) {
+			v.Etcd[0].Members[0].Check.Certificate = protocol.Certificate{NotBefore: now.AddDate(-1, 0, 0), NotAfter: now.AddDate(0, 0, 7)}
+		}, []string{"Control plane: healthy", "WARNING", "certificate"}},
+		"a short-lived certificate in mid-life": {func(v *view.View) {
+			v.Etcd[0].Members[0].Check.Certificate = protocol.Certificate{NotBefore: now.AddDate(0, 0, -7), NotAfter: now.AddDate(0, 0, 7)}
+		}, []string{"!WARNING"}},
 		"a dead Node is no firewall": {func(v *view.View) {
 			t := &v.Discovery.Targets[1]
 			t.NodeStatus, t.Problem, t.Fix = kube.NodeStatus{Silent: true}, "unreachable", "firewall"

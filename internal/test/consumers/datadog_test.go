@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"text/template"
 
 	"sigs.k8s.io/yaml"
 
@@ -66,7 +67,7 @@ func parseAsDatadog(t *testing.T, scrape string) (families map[string]family) {
 
 func testDatadog(t *testing.T, c *cluster) {
 	// Some of the exporter's series need a config or an event that this cluster lacks.
-	golden := parseAsDatadog(t, lab.ReadFile(t, "testdata/golden/scrape.txt"))
+	golden := parseAsDatadog(t, lab.ReadFile(t, "testdata/golden/scrape.txt")+lab.ReadFile(t, "testdata/golden/checks.txt"))
 	for file, addr := range map[string]string{"exporter.yaml": c.exporter.Addr, "relay.yaml": c.relay} {
 		for _, instance := range datadogInstances(t, file) {
 			endpoint, err := url.Parse(strings.ReplaceAll(instance.Endpoint, "%%host%%", "host"))

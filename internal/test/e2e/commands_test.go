@@ -23,7 +23,7 @@ func expect(t *testing.T, l *lab.Lab, wantCode int, args []string, words ...stri
 	mustMention(t, output, words...)
 }
 
-// together runs subtests at once, since each yes of can-stop takes 15 s.
+// together runs subtests at once, since each yes of can-stop takes some seconds.
 func together(t *testing.T, subtests map[string]func(*testing.T)) {
 	var running sync.WaitGroup
 	for name, subtest := range subtests {
@@ -38,17 +38,17 @@ type stackedCluster struct {
 	*lab.Lab
 	api        *lab.APIServer
 	network    *lab.PodNetwork
-	heartbeats map[string]*lab.Holder
+	heartbeats map[string]func() // each stops a Node's
 }
 
 func startStackedCluster(t *testing.T) stackedCluster {
 	l := lab.New(t)
-	c := stackedCluster{Lab: l, network: l.StartPodNetwork(), heartbeats: map[string]*lab.Holder{}}
+	c := stackedCluster{Lab: l, network: l.StartPodNetwork(), heartbeats: map[string]func(){}}
 	etcd := l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(3), MetricsPort: 2381})
 	c.api = l.StartAPIServer(l.Host(1), etcd, c.network.Flag, "--etcd-servers="+etcd.Members[0].ClientURL)
 	for i, host := range l.Hosts(3) {
 		c.api.AddNode(host)
-		c.heartbeats[host.Name] = c.api.Hold(lab.Lease{Namespace: "kube-node-lease", Name: host.Name, Identity: host.Name, Duration: 40 * time.Second})
+		c.heartbeats[host.Name] = c.api.Heartbeats(host.Name)
 		onLoopback := func(name string) *lab.Component {
 			return &lab.Component{Name: name, Host: host, Process: &lab.Process{Command: lab.Command{Args: []string{"--bind-address=127.0.0.1"}}}}
 		}
@@ -57,7 +57,7 @@ func startStackedCluster(t *testing.T) stackedCluster {
 			apiServer = onLoopback("kube-apiserver")
 		}
 		for _, pod := range []*lab.Component{etcd.Members[i].Component, apiServer, onLoopback("kube-scheduler"), onLoopback("kube-controller-manager")} {
-			c.api.Patch(c.api.AddMirrorPod(pod)+"/status", `{"status": {"conditions": [{"type": "Ready", "status": "True"}]}}`)
+			c.api.Patch(c.api.AddMirrorPod(pod)+"/status", podIsReady)
 		}
 	}
 	for _, name := range []string{"kube-scheduler", "kube-controller-manager"} {
@@ -109,9 +109,33 @@ func TestCommands(t *testing.T) {
 			expect(t, l, 0, admin("can-stop", "cp2", "--probe", "--output=json"), `"verdict": "safe"`, `"kind": "cluster"`)
 		},
 		"can-stop cannot check": func(t *testing.T) {
-			expect(t, l, 2, admin("can-stop", "cp9"), `no Node "cp9"`)
 			expect(t, l, 2, admin("can-stop", "cp1", "--exporter.url="+unprobing.URL), "--no-probe")
-			expect(t, l, 2, []string{"can-stop", "cp1", "--exporter.url=" + exporter.URL}, "heartbeat Lease")
+		},
+		"can-stop needs no kubeconfig beside an exporter": func(t *testing.T) {
+			expect(t, l, 0, []string{"can-stop", "cp1", "--exporter.url=" + exporter.URL}, "Yes")
+		},
+		"a misspelt name": func(t *testing.T) {
+			for _, args := range [][]string{{"can-stop", "cp22"}, {"wait", "--node=cp22"}, {"wait", "etcd", "--not-on=cp22"}, {"status", "--node=cp22"}} {
+				expect(t, l, 2, admin(args...), `"cp22"`, "the nearest names are cp2")
+			}
+			expect(t, l, 2, admin("history", "--component=kube-sheduler"), "the nearest names are kube-scheduler")
+		},
+		"an interrupted wait": func(t *testing.T) {
+			l := l.For(t)
+			asked := make(chan struct{}, 1)
+			away := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				select {
+				case asked <- struct{}{}:
+				default:
+				}
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}))
+			defer away.Close()
+			waiting := l.Start(lab.Command{Path: lab.Binary(t), Args: []string{"wait", "kube-scheduler", "--not-on=cp1", "--exporter.url=" + away.URL}})
+			<-asked
+			if code := waiting.Stop(); code != 2 || !strings.Contains(waiting.Log(), "interrupted") {
+				t.Errorf("got exit code %d and:\n%s", code, waiting.Log())
+			}
 		},
 		"wait, and bad input": func(t *testing.T) {
 			expect(t, l, 0, admin("wait", "kube-scheduler", "--not-on=cp2"), "led by cp1")
@@ -133,21 +157,37 @@ func TestCommands(t *testing.T) {
 		expect(t, l, 0, admin("history", "--component=kube-controller-manager", "--output=json"), `"handovers": []`)
 	})
 
+	t.Run("a cordoned peer does not count", func(t *testing.T) {
+		api.For(t).Patch("/api/v1/nodes/cp3", `{"spec": {"unschedulable": true}}`)
+		defer api.For(t).Patch("/api/v1/nodes/cp3", `{"spec": {"unschedulable": false}}`)
+		expect(t, l, 1, admin("can-stop", "cp2"), "cp3 is cordoned")
+	})
+
 	t.Run("a member that died a moment ago", func(t *testing.T) {
 		api.Etcd.Members[2].Kill()
 		together(t, map[string]func(*testing.T){
 			"cp1": func(t *testing.T) { expect(t, l, 1, admin("can-stop", "cp1"), "Too few voters", "cp3 is failing") },
 			"cp3": func(t *testing.T) { expect(t, l, 0, admin("can-stop", "cp3")) },
+			"wait": func(t *testing.T) {
+				expect(t, l, 1, admin("wait", "--node=cp3", "--timeout=12s"), "cp3 is not back", "kube-etcd is failing")
+			},
 		})
 		expect(t, l, 1, admin("status"), "cp3 is down. One more failure loses the quorum")
 	})
 	api.Etcd.Members[2].Restart()
-	exporter.WaitMetrics(`control_plane_etcd_failures_tolerated{component="etcd"} 1`)
+	expect(t, l, 0, admin("wait", "--node=cp3"), "cp3 is back")
 
 	t.Run("a Node that died a moment ago still looks ready", func(t *testing.T) {
 		lab.Wait(t, "health", func() error { output, code := run(t, l, admin("status")...); return holds(code == 0, output) })
-		c.heartbeats["cp3"].Stop()
-		expect(t, l, 1, admin("can-stop", "cp2"), "cp3 is failing: its Node has stopped sending heartbeats")
+		c.heartbeats["cp3"]()
+		together(t, map[string]func(*testing.T){
+			"can-stop": func(t *testing.T) {
+				expect(t, l, 1, admin("can-stop", "cp2"), "cp3 is failing: its Node has stopped sending heartbeats")
+			},
+			"wait": func(t *testing.T) {
+				expect(t, l, 1, admin("wait", "--node=cp3", "--timeout=10s"), "no heartbeat since")
+			},
+		})
 	})
 
 	t.Run("an exporter that is down", func(t *testing.T) {
@@ -166,7 +206,7 @@ func TestCommands(t *testing.T) {
 			output, code := run(t, l, "status", "--exporter.url="+exporter.URL)
 			return holds(code == 1 && strings.Contains(output, "lost its quorum"), output)
 		})
-		expect(t, l, 1, []string{"can-stop", "cp2", "--exporter.url=" + exporter.URL}, "Too few voters")
+		expect(t, l, 1, []string{"can-stop", "cp2", "--exporter.url=" + exporter.URL}, "no quorum now")
 	})
 }
 

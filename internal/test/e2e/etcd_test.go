@@ -18,7 +18,8 @@ func TestEtcdThroughRelays(t *testing.T) {
 	var relays []*lab.Process
 	for i, host := range hosts {
 		api.AddNode(host)
-		api.Patch(api.AddMirrorPod(etcd.Members[i].Component)+"/status", `{"status": {"conditions": [{"type": "Ready", "status": "True"}]}}`)
+		api.Heartbeats(host.Name)
+		api.Patch(api.AddMirrorPod(etcd.Members[i].Component)+"/status", podIsReady)
 		api.AddMirrorPod(&lab.Component{Name: api.Name, Host: host, Process: api.Process})
 		api.AddRelayPod(host)
 		api.AddUnservedElectors(host)
@@ -40,7 +41,7 @@ func TestEtcdThroughRelays(t *testing.T) {
 
 	first := etcd.Leading()
 	exporter.WaitMetrics(tolerates(1), role(first, "leader"), leads(first), `control_plane_has_leader{component="etcd"} 1`)
-	lab.Must(t, unprobed.WaitMetrics(tolerates(1), role(first, "follower")).Lacks(`control_plane_has_leader{component="etcd"}`))
+	lab.Must(t, unprobed.WaitMetrics(tolerates(1), role(first, "member")).Lacks(`control_plane_has_leader{component="etcd"}`))
 
 	// The leader's host freezes, while its pod and Node still look ready.
 	relays[slices.Index(etcd.Members, first)].Pause()
