@@ -71,11 +71,8 @@ func TestConfiguredEtcdIsAskedWhenTheExporterStartsInAnOutage(t *testing.T) {
 	l := lab.New(t)
 	etcd := l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(3)})
 	etcd.Members[2].Kill()
-	config := "targets:\n"
-	for _, m := range etcd.Members {
-		config += fmt.Sprintf("- {component: etcd, url: %q}\n", m.ClientURL+"/metrics")
-	}
-	noAPI := l.TokenKubeconfig("https://"+l.FreeAddr(), l.WriteFile("token", "unused"))
-	exporter := l.StartExporter(noAPI, "--config.file="+l.WriteFile("config.yaml", config))
+	config := fmt.Sprintf("targets: [{component: etcd, scheme: http, auth: none, static_configs: [{targets: [%q, %q, %q]}]}]",
+		etcd.Members[0].Addr, etcd.Members[1].Addr, etcd.Members[2].Addr)
+	exporter := l.StartExporter(unreachableAPI(l), "--config.file="+l.WriteFile("config.yaml", config))
 	exporter.WaitMetrics("control_plane_healthy 0", `control_plane_etcd_failures_tolerated{component="etcd"} 0`, `control_plane_has_leader{component="etcd"} 1`)
 }
