@@ -39,6 +39,7 @@ func TestInstancesAreJudgedByTheirOwnChecks(t *testing.T) {
 	for _, c := range []*lab.Component{etcd.Members[0].Component, first.Component, second.Component, direct, relayed} {
 		second.Patch(second.AddMirrorPod(c)+"/status", podIsReady)
 	}
+	second.Hold(lab.Lease{Namespace: "kube-system", Name: "kube-controller-manager", Identity: "cp1", Duration: time.Minute})
 	second.AddRelayPod(cp2)
 	l.Start(lab.Command{Path: lab.Binary(t), Args: []string{
 		"relay", "--kubeconfig=" + second.Kubeconfig, "--relay.node=cp2", "--web.listen-address=" + cp2.Addr(10291),
