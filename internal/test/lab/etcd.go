@@ -2,9 +2,7 @@ package lab
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -17,6 +15,8 @@ import (
 // EtcdOptions describes an etcd cluster. The zero value is one plain member on cp1.
 type EtcdOptions struct {
 	Hosts []Host
+	// Program is the path of an etcd to run in place of the pinned one.
+	Program string
 	// TLS puts the client port behind client certificates from the lab's CA.
 	TLS bool
 	// ClientPort is 2379 by default. The peer port is the next one.
@@ -86,7 +86,7 @@ func (e *Etcd) launch(host Host, cluster []Host, flags ...string) *EtcdMember {
 		flags = append(flags, "--listen-peer-urls=http://"+e.network.proxy(l.t, host, member.PeerURL))
 	}
 	member.Component = &Component{Name: "etcd", Host: host, Addr: host.Addr(e.options.ClientPort), Process: l.launch(Command{
-		Path:     Program(l.t, "etcd"),
+		Path:     cmp.Or(e.options.Program, Program(l.t, "etcd")),
 		Args:     slices.Concat(member.flags(host, peers), flags, l.etcdOptionFlags(host, e.options)),
 		Hostname: host.Name,
 		Ready:    e.Client.Answers(member.ClientURL + "/health"),
@@ -100,7 +100,7 @@ func (e *Etcd) peerURL(host Host) string { return "http://" + host.Addr(e.option
 // AddLearner starts a member that does not vote, and appends it to Members.
 func (e *Etcd) AddLearner(host Host) *EtcdMember {
 	e.lab.t.Helper()
-	e.call("/v3/cluster/member/add", fmt.Sprintf(`{"peerURLs": [%q], "isLearner": true}`, e.peerURL(host)))
+	e.AnnounceLearner(host)
 	cluster := []Host{host}
 	for _, member := range e.Members {
 		cluster = append(cluster, member.Host)
@@ -114,16 +114,7 @@ func (e *Etcd) AddLearner(host Host) *EtcdMember {
 // Remove takes a member out of the cluster and out of Members, and ends its process.
 func (e *Etcd) Remove(member *EtcdMember) {
 	e.lab.t.Helper()
-	var list struct {
-		Members []struct{ ID, Name string }
-	}
-	Must(e.lab.t, json.Unmarshal(e.call("/v3/cluster/member/list", "{}"), &list))
-	member.Kill()
-	for _, listed := range list.Members {
-		if listed.Name == member.Host.Name {
-			e.call("/v3/cluster/member/remove", fmt.Sprintf(`{"ID": %q}`, listed.ID))
-		}
-	}
+	e.expel(member)
 	e.Members = slices.DeleteFunc(slices.Clone(e.Members), func(m *EtcdMember) bool { return m == member })
 }
 
