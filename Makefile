@@ -61,3 +61,4 @@ demo: $(addsuffix /.done,$(DEMO_SETS)) ## Show handovers and their causes on a r
 -include deploy/scrapers.mk
 -include mixin/mixin.mk
 -include internal/test/bench/bench.mk
+-include internal/test/drill/drill.mk
