@@ -46,8 +46,8 @@ func startCluster(t *testing.T, plan layout) *cluster {
 		n := &node{host: member.Host, etcd: member}
 		n.up.Store(true)
 		if i == 0 || !plan.oneAPI {
-			// As with kubeadm, it has only the member beside it.
-			n.api = l.StartAPIServer(n.host, c.etcd, "--etcd-servers="+member.ClientURL)
+			// As with kubeadm, it has only the member beside it. A second --etcd-servers would add to the first.
+			n.api = l.StartAPIServer(n.host, &lab.Etcd{Members: []*lab.EtcdMember{member}, ClientCert: c.etcd.ClientCert})
 			servers = append(servers, n.api)
 		}
 		c.nodes = append(c.nodes, n)
