@@ -21,19 +21,18 @@ type outcome struct {
 }
 
 func (o outcome) String() string {
-	text := fmt.Sprintf("%s: %s after %.1f s, and then ", o.state, o.answer.byExit(), o.answerTook.Seconds())
+	write := "no write"
 	if o.wrote {
-		text += fmt.Sprintf("a write after %.1f s", o.writeTook.Seconds())
-	} else {
-		text += "no write"
+		write = fmt.Sprintf("a write after %.1f s", o.writeTook.Seconds())
 	}
+	lines := []string{fmt.Sprintf("%s: %s after %.1f s, and then %s", o.state, o.answer.byExit(), o.answerTook.Seconds(), write)}
 	for _, f := range o.findings {
-		text += fmt.Sprintf("\n%s: %s", strings.ToUpper(string(f.failure)), f.detail)
+		lines = append(lines, strings.ToUpper(string(f.failure))+": "+f.detail)
 	}
 	if len(o.findings) > 0 {
-		text += "\ncan-stop: " + oneLine(o.answer.output) + "\nstatus: " + oneLine(string(o.reading.json))
+		lines = append(lines, "can-stop: "+oneLine(o.answer.output), "status: "+oneLine(string(o.reading.json)))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
