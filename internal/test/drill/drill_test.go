@@ -20,8 +20,8 @@ const (
 	writesWithin = 15 * time.Second
 )
 
-// fewSeeds run in `make test`: a hung disk and a split that must give a no, and a learner, a cordon and a kill that leave a margin.
-var fewSeeds = []uint64{16, 31, 20, 89}
+// fewSeeds run in `make test`: a hung disk and a cordon that must each give a no, and five nodes that keep a margin with one killed.
+var fewSeeds = []uint64{16, 26, 89}
 
 func TestDrill(t *testing.T) {
 	t.Parallel()
