@@ -5,16 +5,17 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
 const (
 	// MaxWait is how long after a handover its cause is final. A Node is marked about a minute after it dies.
 	MaxWait = 80 * time.Second
-	// settleTime lets a kubelet that is known to be alive finish its reports, and a stalled read end.
+	// settleTime lets a kubelet that is known to be alive finish its reports, and a check be made twice.
 	settleTime = 10 * time.Second
-	// slack allows for times in whole seconds, and from other clocks.
+	// slack allows for times in whole seconds.
 	slack = 2 * time.Second
-	// stopTime is the longest that a process is taken to go on after its last renewal, for the same reason.
+	// stopTime is the longest that a process is taken to go on after its last renewal.
 	stopTime = time.Minute
 	// heartbeatInterval is the kubelet's. A Node is silent once it has missed two.
 	heartbeatInterval = 10 * time.Second
@@ -32,44 +33,76 @@ type Decision struct {
 var rules = []struct {
 	cause    history.Cause
 	evidence func(Facts) string
-	// conclusive evidence cannot be outweighed by any that comes later.
-	conclusive bool
+	// settled reports whether no evidence that comes later can outweigh it.
+	settled func(Facts) bool
 }{
-	{history.Released, Facts.released, true},
-	{history.OOMKilled, Facts.oomKilled, true},
-	{history.Stopped, Facts.podStopped, true},
-	{history.Stopped, Facts.nodeStopped, false},
-	{history.Stopped, Facts.apiServerReplaced, false},
-	{history.APIOutage, Facts.etcdAlarm, false}, // it silences every Node too
-	{history.NodeLost, Facts.nodeLost, false},
-	{history.APIOutage, Facts.apiServerDown, false},
-	{history.APIOutage, Facts.apiOutage, false},
-	{history.Crashed, Facts.crashed, false},
-	{history.Unknown, Facts.unexplained, false},
+	{history.Released, Facts.released, Facts.cannotBeRestart},
+	{history.OOMKilled, Facts.oomKilled, atOnce},
+	{history.Evicted, Facts.evicted, atOnce},
+	{history.Stopped, Facts.gaveWay, atOnce},
+	{history.Stopped, Facts.podRemoved, atOnce},
+	{history.Stopped, Facts.pathReplaced, atOnce},
+	{history.Stopped, Facts.nodeStopped, Facts.allReported},
+	{history.Stopped, Facts.exitedCleanly, Facts.cannotBeRestart},
+	{history.SlowDisk, Facts.slowDisk, Facts.allReported},
+	{history.NodeLost, Facts.nodeLost, Facts.allReported},
+	{history.QuorumLost, Facts.quorumLost, Facts.allReported},
+	{history.APIOutage, Facts.apiOutage, Facts.allReported},
+	{history.APIOutage, Facts.pathFailed, Facts.allReported},
+	{history.Restarted, Facts.restarted, Facts.allReported},
+	{history.Hung, Facts.hung, Facts.allReported},
+	{history.Crashed, Facts.crashed, Facts.allReported},
+	{history.Unknown, Facts.unexplained, Facts.allReported},
 }
 
 // Decide returns the first cause that the facts bear out.
 func Decide(f Facts) (d Decision) {
 	for _, rule := range rules {
 		if evidence := rule.evidence(f); evidence != "" {
-			return Decision{rule.cause, evidence, rule.conclusive || f.complete()}
+			return Decision{rule.cause, evidence, f.waited() >= MaxWait || rule.settled(f)}
 		}
 	}
 	return d
 }
 
-// complete reports whether waiting would bring no more evidence.
-func (f Facts) complete() bool {
-	waited := f.Now.Sub(f.Handover)
-	nothingToWatch := f.Pod.Name == "" && f.Node.Name == "" && !f.Searching
-	apiServerAway := f.apiServerDown() != "" && !running(f.APIServer) // it may come back as a new pod
-	return waited >= MaxWait || waited >= settleTime && (nothingToWatch || len(f.exits()) > 0 && !apiServerAway)
+func atOnce(Facts) bool { return true }
+
+func (f Facts) waited() time.Duration { return f.Now.Sub(f.Handover) }
+
+// allReported reports whether waiting would bring no more evidence.
+func (f Facts) allReported() bool {
+	exit, exited := f.exit()
+	switch {
+	case f.waited() < settleTime:
+		return false
+	case f.Pod.Name == "" && f.Node.Name == "" && !f.isTarget():
+		return !f.Searching
+	case !exited || f.cordoned(): // its Node may yet turn out to have stopped
+		return false
+	case f.isTarget(): // a static pod, or one on its path, may have been replaced, which its kubelet reports late
+		return exit.Restarted && (f.Etcd != "" || !f.neededAPI())
+	default:
+		return true
+	}
+}
+
+// cannotBeRestart reports whether the kubelet has had the time to show that it started the container again.
+func (f Facts) cannotBeRestart() bool {
+	_, exited := f.exit()
+	switch {
+	case f.NeverRenewed || f.LastRenewal.IsZero() || (f.Pod.Name == "" && !f.Searching) || f.Pod.Status.Finished || f.wasPlanned():
+		return true
+	case exited:
+		return f.waited() >= 2*settleTime
+	default:
+		return f.waited() >= settleTime
+	}
 }
 
 // end is the latest time at which something can have ended the term.
 func (f Facts) end() time.Time {
 	end := f.Handover.Add(slack)
-	if f.StopsAfterwards {
+	if f.Etcd != "" || f.Released { // such a holder hands over first, and stops afterwards
 		end = end.Add(settleTime)
 	}
 	if limit := f.LastRenewal.Add(f.Duration + stopTime); !f.Late && limit.Before(end) {
@@ -78,31 +111,47 @@ func (f Facts) end() time.Time {
 	return end
 }
 
-// atThatTime reports whether something happened no more than lead before the last renewal, and before the end.
-func (f Facts) atThatTime(t time.Time, lead time.Duration) bool {
-	return !t.Before(f.LastRenewal.Add(-lead)) && !t.After(f.end())
+// lapse is the time in which the holder should have renewed.
+func (f Facts) lapse() kube.Span {
+	return kube.Span{From: f.LastRenewal, To: f.LastRenewal.Add(f.Duration)}
+}
+
+// lapseAsChecked allows for a check, which shows a fault only the second time.
+func (f Facts) lapseAsChecked() kube.Span {
+	return kube.Span{From: f.LastRenewal, To: f.lapse().To.Add(settleTime / 2)}
 }
 
 // renewDeadline is a little under the two thirds of the duration after which most clients give up. They renew far more often.
 func (f Facts) renewDeadline() time.Duration { return f.Duration * 6 / 10 }
 
-// released leaves out a holder that lets go only because it has failed to renew, as a scheduler does.
-func (f Facts) released() string {
+// releasedOnTime leaves out a holder that lets go only because it has failed to renew, as a scheduler does.
+func (f Facts) releasedOnTime() bool {
 	limit := f.renewDeadline()
 	if f.NeverRenewed {
 		limit = f.Duration
 	}
-	silence := f.ReleasedAt.Sub(f.LastRenewal)
-	switch {
-	case !f.Released:
-		return ""
-	case f.LastRenewal.IsZero():
-		return "The lock had been released when it was first read."
-	case silence > limit, f.ReleasedAt.IsZero() && f.apiOutage() != "":
-		return ""
-	default:
-		return "The holder was renewing on time, and gave the lock up."
+	if f.ReleasedAt.IsZero() {
+		return f.Released && f.outage() == ""
 	}
+	return f.Released && f.ReleasedAt.Sub(f.LastRenewal) <= limit
+}
+
+func (f Facts) released() string {
+	switch {
+	case f.Released && f.LastRenewal.IsZero():
+		return "The lock had been released when it was first read."
+	case f.releasedOnTime() && f.restarted() == "":
+		return "The holder was renewing on time, and gave the lock up."
+	default:
+		return ""
+	}
+}
+
+func (f Facts) gaveWay() string {
+	if f.Preferred == "" {
+		return ""
+	}
+	return "The holder was asked to give way to " + f.Preferred + ", its Lease's preferred holder."
 }
 
 func (f Facts) unexplained() string {
@@ -111,9 +160,13 @@ func (f Facts) unexplained() string {
 		return "The holder failed to renew and then gave the lock up, and nothing says why."
 	case f.Pod.Name == "":
 		return "Nothing says why the term ended, and its holder is no known pod."
+	case f.Node.Status == kube.NodeStatus{}:
+		return "Nothing in the status of pod " + f.Pod.Name + " says why the term ended, and its Node was not read."
 	default:
 		return "Nothing in the status of pod " + f.Pod.Name + " or its Node says why the term ended."
 	}
 }
 
 func clock(t time.Time) string { return t.UTC().Format("15:04:05 UTC") }
+
+func about(d time.Duration) string { return "about " + d.Round(time.Second).String() }

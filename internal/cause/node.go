@@ -8,49 +8,79 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
+// silence returns the pause in the Node's heartbeats that overlaps a span, or the zero span.
+func (n Node) silence(s kube.Span) kube.Span {
+	// An operator's Node is watched only once the lock has run out, and may have been silent until then.
+	if n.Heartbeat.Since.After(s.To) {
+		s.To = n.Heartbeat.Since.Add(slack)
+	}
+	return n.Heartbeat.PauseDuring(s)
+}
+
+// cordoned reports whether somebody had cordoned the Node lately. One that bears no time may be years old.
+func (f Facts) cordoned() bool {
+	cordon := f.Node.Cordon
+	return !cordon.From.Before(f.LastRenewal.Add(-kube.MaintenanceTime)) && cordon.Overlaps(kube.Span{From: f.LastRenewal.Add(-stopTime), To: f.end()})
+}
+
+func (f Facts) shutDown() bool {
+	return f.Node.Shutdown.Overlaps(kube.Span{From: f.LastRenewal.Add(-slack), To: f.end().Add(settleTime)})
+}
+
+// nodeStopped takes a cordon only for a Node that then stopped. A crash on one that stayed up is a crash.
 func (f Facts) nodeStopped() string {
-	switch n := f.Node.Status; {
-	case n.ShuttingDown && !n.Since.After(f.end()):
+	silent := f.Node.silence(f.lapse()).Length() > heartbeatInterval*3/2
+	switch {
+	case f.shutDown():
 		return "Node " + f.Node.Name + " was shutting down."
-	case n.Cordoned && f.atThatTime(n.CordonedAt, kube.MaintenanceTime): // one that bears no time may be years old
-		return "Node " + f.Node.Name + " was cordoned."
+	case f.cordoned() && (silent || f.markedSilent() || f.rebooted() || f.apiServerEnded()):
+		return "Node " + f.Node.Name + " was cordoned, and then stopped."
 	default:
 		return ""
 	}
 }
 
 func (f Facts) nodeLost() string {
-	n := f.Node
+	silence := f.Node.silence(f.lapse())
 	// A kubelet is silent too while the API server on its own Node is down.
-	hostIsUp := f.apiServerRestarted() || f.apiServerRefused() && f.APIServerRefused.To.After(n.Silence.To.Add(-2*heartbeatInterval))
-	heardLater := n.Resumed || n.Silence.From.After(f.end())
-	switch {
-	case hostIsUp && !f.rebooted():
+	if f.nodeAnswered(silence) || (f.apiServerEnded() && !f.rebooted()) {
 		return ""
-	case n.Status.Silent && !heardLater && (n.Status.Since.IsZero() || n.Status.Since.After(f.LastRenewal.Add(-slack))):
-		return "Node " + n.Name + " stopped reporting, and its Ready condition is Unknown."
-	case f.heartbeatStopped():
-		return fmt.Sprintf("Node %s sent no heartbeat after %s, though the API answered others.", n.Name, clock(n.Silence.From))
+	}
+	switch {
+	case f.markedSilent():
+		return "Node " + f.Node.Name + " stopped reporting, and its Ready condition is Unknown."
+	case f.silentAmidWrites(silence):
+		return fmt.Sprintf("Node %s sent no heartbeat after %s, though the API took others' writes.", f.Node.Name, clock(silence.From))
 	default:
 		return ""
 	}
 }
 
+// nodeAnswered reports whether the Node answered checks without a break, from before the last renewal to the end of its silence.
+func (f Facts) nodeAnswered(silence kube.Span) bool {
+	answers, found := f.Journal.during(nodeAnswers, f.Node.Name, kube.Span{From: f.LastRenewal, To: f.LastRenewal})
+	return found && (answers.lasts || (silence.Length() > 0 && !answers.To.Before(silence.To)))
+}
+
+// markedSilent needs a mark from that time, on a Node that sent no heartbeat after the handover.
+func (f Facts) markedSilent() bool {
+	status, heartbeat := f.Node.Status, f.Node.Heartbeat
+	heardLater := heartbeat.Timed && heartbeat.Last.After(f.end())
+	return status.Silent && !heardLater && (status.Since.IsZero() || status.Since.After(f.LastRenewal.Add(-slack)))
+}
+
+func (f Facts) silentAmidWrites(silence kube.Span) bool {
+	diedBefore := silence.From.Before(f.LastRenewal.Add(-2*heartbeatInterval)) || (f.Node.Status.Silent && f.Node.Status.Since.Before(f.LastRenewal))
+	wrote := func(other kube.Writer) bool { return other.SteadyDuring(silence) >= 2*heartbeatInterval }
+	// A heartbeat that came after the holder had missed its renewals shows that the Node outlived it.
+	return !diedBefore && !f.heardDuringLapse(silence) && slices.ContainsFunc(f.Others, wrote)
+}
+
+func (f Facts) heardDuringLapse(silence kube.Span) bool {
+	return f.Node.Heartbeat.Timed && f.Etcd == "" && !f.Late && silence.From.Sub(f.LastRenewal) > f.renewDeadline()
+}
+
 // rebooted reports whether the kubelet found the holder's container gone, with no word of its end.
 func (f Facts) rebooted() bool {
-	return slices.ContainsFunc(f.Pod.Exits, func(e Exit) bool { return e.Reason == "Unknown" && e.Finished.After(f.LastRenewal) })
-}
-
-func (f Facts) heartbeatStopped() bool {
-	return f.atThatTime(f.Node.Silence.From, 2*heartbeatInterval) && f.longestWithAPI(f.Node.Silence) >= 2*heartbeatInterval
-}
-
-// longestWithAPI returns the longest part of a span in which no outage could have cost a heartbeat.
-func (f Facts) longestWithAPI(s kube.Span) (longest time.Duration) {
-	for _, outage := range f.Outages {
-		if outage.To.Sub(outage.From) > heartbeatInterval+slack && outage.To.After(s.From) && outage.From.Before(s.To) {
-			longest, s.From = max(longest, outage.From.Sub(s.From)), outage.To
-		}
-	}
-	return max(longest, s.To.Sub(s.From))
+	return slices.ContainsFunc(f.Pod.Exits, func(e Exit) bool { return e.Reason == "Unknown" && f.ranFor(e) > time.Duration(0) })
 }

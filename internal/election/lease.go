@@ -7,6 +7,8 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
 // FromLease reads a Lease.
@@ -17,6 +19,9 @@ func FromLease(lease *coordinationv1.Lease) (Lock, bool) {
 	lock.Acquired = ptr.Deref(spec.AcquireTime, metav1.MicroTime{}).UTC()
 	lock.Renewed = ptr.Deref(spec.RenewTime, metav1.MicroTime{}).UTC()
 	lock.Transitions, lock.HasTransitions = int64(ptr.Deref(spec.LeaseTransitions, 0)), spec.LeaseTransitions != nil
+	if preferred := text.Label(ptr.Deref(spec.PreferredHolder, "")); preferred != lock.Identity {
+		lock.Preferred = preferred
+	}
 	lock.OnlyIfExpected = isHeartbeat(lease)
 	return lock.checked(), true
 }

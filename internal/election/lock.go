@@ -31,6 +31,8 @@ type Lock struct {
 	Version uint64
 	Created time.Time
 	Record
+	// Preferred is another candidate, which coordinated election has asked the holder to give way to.
+	Preferred string
 
 	// OnlyIfExpected marks an object that is no lock unless the config expects it, such as a heartbeat Lease.
 	OnlyIfExpected bool

@@ -34,11 +34,11 @@ type Machine struct {
 	elections map[string]*election
 	quota     quota
 
-	firstList time.Time     // when kube-system's Leases were first read
-	blindFrom time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
-	blind     time.Duration // how long it had been stale before that
-	outages   kube.Outages
-	writes    kube.Writes // of Leases
+	firstList   time.Time     // when kube-system's Leases were first read
+	blindFrom   time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
+	blind       time.Duration // how long it had been stale before that
+	failedReads kube.FailedReads
+	writes      kube.Writes // of Leases
 }
 
 // NewMachine returns a machine with no watches but the two of Leases.
@@ -99,10 +99,11 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 		m.events.Changed()
 	}
 	if query == systemLeases {
-		m.outages.Update(now, before, u.Freshness, len(u.Changes) > 0)
+		m.failedReads.Update(now, before, u.Freshness, len(u.Changes) > 0)
 	}
 	if query.Resource == kube.Leases && len(u.Changes) > 0 {
 		m.writes.Note(now)
+		w.noteWriters(now, u.Changes, u.Freshness.LastFullList.After(before.LastFullList))
 	}
 	// Deletions come first, since they make room. Then come the oldest locks, so that replicas admit the same ones of a long list.
 	slices.SortFunc(u.Changes, func(a, b kube.Change[Lock]) int {
@@ -119,6 +120,7 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 	}
 	checked := !u.Freshness.LastCheck.Equal(before.LastCheck) || !u.Freshness.LastFullList.Equal(before.LastFullList)
 	if checked || len(u.Reread) > 0 {
+		w.forgetSilentWriters(now)
 		m.review(now, w)
 	}
 }
@@ -168,6 +170,9 @@ func (m *Machine) put(now time.Time, w *watchState, change kube.Change[Lock], be
 func (m *Machine) update(now time.Time, e *entry, lock Lock, before kube.Freshness) {
 	old := e.Lock
 	e.Lock = lock
+	if term := &e.election.term; lock.Identity == term.Identity {
+		term.Preferred = lock.Preferred
+	}
 	if lock.Record == old.Record {
 		return
 	}

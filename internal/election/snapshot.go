@@ -27,11 +27,12 @@ const (
 
 // Snapshot is every election at one instant. It shares nothing that changes.
 type Snapshot struct {
-	Time      time.Time
-	Elections []Election // core first, then by name
-	Sources   []kube.Source
-	Outages   []kube.Span // of the API server, oldest first
-	Writes    kube.Writes // of Leases
+	Time        time.Time
+	Elections   []Election // core first, then by name
+	Sources     []kube.Source
+	FailedReads []kube.Span // of the API server, oldest first
+	Writers     map[WriterKey]kube.Writer
+	Writes      kube.Writes // of Leases
 	// Handovers are those that Inputs.HandoversTaken has not counted yet, oldest first.
 	Handovers []Handover
 	Summary
@@ -67,7 +68,7 @@ type Election struct {
 // Snapshot evaluates every election at the given time.
 func (m *Machine) Snapshot(now time.Time, participation map[string]Participation) Snapshot {
 	snapshot := Snapshot{
-		Time: now, Outages: m.outages.Until(now), Writes: m.writes,
+		Time: now, FailedReads: m.failedReads.Until(now), Writers: m.writers(), Writes: m.writes,
 		Summary: Summary{OverLimit: m.overLimit(), Blind: m.blindAt(now), Scanned: m.selection.scanned},
 	}
 	starting := m.starting(now)

@@ -17,8 +17,18 @@ type Term struct {
 	Released    bool
 	// ReleasedAt is zero unless the release was seen as it happened.
 	ReleasedAt time.Time
+	// Preferred is as in the holder's last Lock.
+	Preferred string
 
 	clock holderClock
+}
+
+// Offset is this process's clock less the holder's, or 0 if they are not known to differ.
+func (t Term) Offset() time.Duration {
+	if t.clock.lag.Abs() < 2*time.Second { // an annotation's whole seconds, and the time that a write takes
+		return 0
+	}
+	return t.clock.lag
 }
 
 // Handover is the start of a new term.

@@ -110,8 +110,12 @@ type watchState struct {
 	entries   map[kube.Key]*entry  // the tracked locks
 	leftOut   map[kube.Key]leftOut // the other objects
 	awaited   map[kube.Key]bool    // those of them that there is room for now, which must be read again
+	writers   map[WriterKey]*kube.Writer
 }
 
 func newWatchState(now time.Time, query kube.Query) *watchState {
-	return &watchState{query: query, added: now, entries: map[kube.Key]*entry{}, leftOut: map[kube.Key]leftOut{}, awaited: map[kube.Key]bool{}}
+	return &watchState{
+		query: query, added: now,
+		entries: map[kube.Key]*entry{}, leftOut: map[kube.Key]leftOut{}, awaited: map[kube.Key]bool{}, writers: map[WriterKey]*kube.Writer{},
+	}
 }

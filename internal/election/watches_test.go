@@ -38,8 +38,8 @@ func TestCoreLocksNeedNoOtherNamespace(t *testing.T) {
 		w.pass(time.Minute)
 		w.expect(t, scheduler, Vacant, "", 0, 75*time.Second)
 		w.expect(t, "shop/operator", Unknown, "", 0, 0)
-		if s := w.snapshot(); s.Blind != 0 || len(s.Outages) != 0 {
-			t.Errorf("blind for %s, with the outages %v", s.Blind, s.Outages)
+		if s := w.snapshot(); s.Blind != 0 || len(s.FailedReads) != 0 {
+			t.Errorf("blind for %s, with the outages %v", s.Blind, s.FailedReads)
 		}
 	}
 }

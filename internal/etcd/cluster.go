@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
@@ -67,6 +68,8 @@ type Member struct {
 	Lag      *uint64 `json:"lag,omitempty"` // entries behind the leader
 	// Check is its read through the quorum.
 	Check protocol.Record `json:"-"`
+	// SlowSync is the last time in which a sync of its log took over a second.
+	SlowSync kube.Span `json:"-"`
 }
 
 // Handover is a change of a cluster's leader.

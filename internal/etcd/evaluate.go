@@ -25,6 +25,7 @@ type observation struct {
 	// These outlast an answer.
 	id             string
 	answeredBefore bool
+	slowSync       kube.Span
 	learner        bool
 	voter          bool // it has been proven one, and etcd never demotes a voter
 }
@@ -169,7 +170,7 @@ func (m membership) member(t match) Member {
 	learner := peer.Learner || (t.learner && (t.report != nil || !inMemberList))
 	voteKnown := learner || inMemberList || (t.voter && (t.unlisted || t.id == peer.ID))
 	member := Member{
-		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted, Check: t.check,
+		Instance: t.instance, Node: t.node, Role: m.role(t), Unlisted: t.unlisted, Check: t.check, SlowSync: t.slowSync,
 		Votes:     !learner && (t.peer != nil || t.report != nil && m.mixed || !m.answered),
 		Answered:  t.report != nil,
 		Connected: t.report == nil && peer.contact == heard && voteKnown && !t.uncertain && !t.justLost,

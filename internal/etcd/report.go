@@ -55,7 +55,10 @@ type Report struct {
 	LeaderChanges uint64 `json:"leader_changes"`
 	// CPUSeconds falls at a restart, even where no other counter does.
 	CPUSeconds float64 `json:"cpu_seconds,omitempty"`
-	Peers      []Peer  `json:"peers"`
+	// SlowSyncs counts the syncs of its log that took longer than an election time-out usually is. SyncSeconds is the time in all syncs.
+	SlowSyncs   uint64  `json:"slow_syncs,omitempty"`
+	SyncSeconds float64 `json:"sync_seconds,omitempty"`
+	Peers       []Peer  `json:"peers"`
 	// PeersExact is false where Peers may still hold removed members, as in the metrics of etcd before 3.6.
 	PeersExact bool `json:"peers_exact"`
 
@@ -93,6 +96,8 @@ const (
 	metricCPU           = "process_cpu_seconds_total"
 	metricStoreWrites   = "etcd_debugging_store_writes_total"
 	metricSnapshots     = "etcd_snap_db_save_total_duration_seconds_count"
+	metricSyncBuckets   = "etcd_disk_wal_fsync_duration_seconds_bucket"
+	metricSyncSeconds   = "etcd_disk_wal_fsync_duration_seconds_sum"
 	metricKnownPeers    = "etcd_network_known_peers"
 	metricActivePeers   = "etcd_network_active_peers"
 	metricReceivedBytes = "etcd_network_peer_received_bytes_total"
@@ -104,7 +109,7 @@ const (
 var wantedMetrics = []string{
 	metricID, metricHasLeader, metricIsLeader, metricIsLearner, metricCommitted, metricApplied, metricLeaderChanges,
 	metricStarted, metricCPU, metricKnownPeers, metricActivePeers, metricReceivedBytes, metricSentBytes, metricSendFailures, metricPeerProbes,
-	metricStoreWrites, metricSnapshots,
+	metricStoreWrites, metricSnapshots, metricSyncBuckets, metricSyncSeconds,
 }
 
 // ReadMetrics makes a Report from a member's metrics in the text format. Any error but ErrNotEtcd is the reader's.
@@ -119,6 +124,9 @@ func ReadMetrics(body io.Reader) (*Report, error) {
 		Committed: uint64(value(metricCommitted)), Applied: uint64(value(metricApplied)),
 		Started: int64(value(metricStarted)), LeaderChanges: uint64(value(metricLeaderChanges)), CPUSeconds: value(metricCPU),
 		PeersExact: all[metricKnownPeers] != nil,
+	}
+	if quick, known := all[metricSyncBuckets]["1.024"]; known {
+		r.SlowSyncs, r.SyncSeconds = uint64(all[metricSyncBuckets]["+Inf"]-quick), value(metricSyncSeconds)
 	}
 	for id := range all[metricID] {
 		r.ID = id
@@ -147,7 +155,7 @@ func ReadMetrics(body io.Reader) (*Report, error) {
 	return r, nil
 }
 
-// readSamples returns the wanted values by metric, and then by the member's ID or the action in their labels, if they have one.
+// readSamples returns the wanted values by metric, and then by the member's ID, the action or the bucket in their labels, if they have one.
 // It parses only their lines, which are a few dozen of some thousands.
 func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 	var wanted bytes.Buffer
@@ -177,7 +185,7 @@ func readSamples(body io.Reader) (map[string]map[string]float64, error) {
 		for _, sample := range family.GetMetric() {
 			id := ""
 			for _, label := range sample.GetLabel() {
-				if slices.Contains([]string{"server_id", "Remote", "To", "From", "action"}, label.GetName()) {
+				if slices.Contains([]string{"server_id", "Remote", "To", "From", "action", "le"}, label.GetName()) {
 					id = label.GetValue()
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 )
 
@@ -34,6 +35,7 @@ type memberState struct {
 	observation
 	failingSince time.Time
 	traffic      traffic
+	lastReport   *Report // however long ago
 	// These are of the last round alone. What they show counts only if the next shows it too.
 	lastFailed bool
 	lastLed    bool
@@ -86,6 +88,10 @@ func (m *memberState) record(target Target, a answer, now time.Time) {
 
 	switch {
 	case a.Report != nil:
+		if last := m.lastReport; last != nil && a.Report.SlowSyncs > last.SlowSyncs && a.Report.SyncSeconds > last.SyncSeconds {
+			m.slowSync = kube.Span{From: a.at.Add(-time.Duration((a.Report.SyncSeconds - last.SyncSeconds) * float64(time.Second))), To: a.at}
+		}
+		m.lastReport = a.Report
 		if a.Report.ID != m.id {
 			m.voter = false
 		}

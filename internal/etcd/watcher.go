@@ -139,16 +139,24 @@ func (w *Watcher) record(targets map[string][]Target, answers map[Endpoint]answe
 		}
 		t := cmp.Or(w.trackers[name], &tracker{})
 		trackers[name] = t
-		hadLeader, alarms := t.term != nil, alarmsOf(t.observed(members).listed)
+		before := t.observed(members).Evaluate(nil)
 		h := t.record(members, own, now)
 		if h != nil {
 			w.handovers = append(w.handovers, *h)
 		}
-		if h != nil || hadLeader != (t.term != nil) || !slices.Equal(alarms, alarmsOf(t.observed(members).listed)) {
+		if h != nil || !sameState(before, t.observed(members).Evaluate(nil)) {
 			w.news.Notify()
 		}
 	}
 	w.trackers, w.asked, w.askedAt = trackers, answers, now
+}
+
+// sameState leaves out what changes in every round.
+func sameState(a, b Cluster) bool {
+	sameMember := func(a, b Member) bool {
+		return a.Role == b.Role && a.Check.Outcome == b.Check.Outcome && a.SlowSync == b.SlowSync
+	}
+	return a.Leader == b.Leader && slices.Equal(a.Alarms, b.Alarms) && slices.EqualFunc(a.Members, b.Members, sameMember)
 }
 
 func (w *Watcher) askAll(ctx context.Context, endpoints []Endpoint) map[Endpoint]answer {

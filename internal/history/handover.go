@@ -33,6 +33,10 @@ type Term struct {
 	Identity    string    `json:"identity"`
 	Acquired    time.Time `json:"acquired,omitzero"`
 	Transitions int64     `json:"transitions"`
+	// Election says that one of the lock's terms has lasted an hour, so that it is no mutex.
+	Election bool `json:"election,omitempty"`
+	// Interrupted says that this term's release was no mutex's: the holder had missed its renewals, or its pod was ending.
+	Interrupted bool `json:"interrupted,omitempty"`
 	// Restored says that an earlier run saved it, and that it has not been compared with its lock since.
 	Restored bool `json:"-"`
 }

@@ -85,7 +85,7 @@ func TestFirstFormatOpensWhole(t *testing.T) {
 		if diff := cmp.Diff(want, s.Since("", time.Time{}), cmpopts.IgnoreFields(Handover{}, "Recorded")); diff != "" {
 			t.Error(diff)
 		}
-		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5, true}
+		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5, false, false, true}
 		if saved := s.Snapshot().Recent["kube-scheduler"].Term; !cmp.Equal(saved, wantTerm) {
 			t.Errorf("got %+v", saved)
 		}

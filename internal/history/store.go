@@ -182,7 +182,9 @@ func (s *Store) matching(match func(Handover) bool) (found []Handover) {
 
 func (s *Store) setTerm(t Term) {
 	old := s.terms[t.Component]
-	isNew := old.Identity != t.Identity || !old.Acquired.Equal(t.Acquired)
+	sameTerm := old.Identity == t.Identity && old.Acquired.Equal(t.Acquired)
+	t.Election, t.Interrupted = t.Election || old.Election, t.Interrupted || (sameTerm && old.Interrupted)
+	isNew := !sameTerm || t.Election != old.Election || t.Interrupted != old.Interrupted
 	if isNew || old.Restored {
 		s.terms[t.Component], s.changed[t.Component] = t, true
 	}

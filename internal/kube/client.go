@@ -56,7 +56,7 @@ type Client struct {
 	logger     *slog.Logger
 
 	mu        sync.Mutex // guards the rest
-	warned    time.Time
+	warned    map[string]time.Time
 	recovered chan struct{} // closed and replaced when an outage ends
 }
 
@@ -79,6 +79,7 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 		TokenFile: cfg.BearerTokenFile,
 		logger:    logger,
 		recovered: make(chan struct{}),
+		warned:    map[string]time.Time{},
 	}
 	if cfg.BearerTokenFile != "" {
 		// By default a rotated token is noticed only after a minute. This rereads it at the first 401.
@@ -154,13 +155,13 @@ func newScheme() *runtime.Scheme {
 	return scheme
 }
 
-// firstToWarn lets one watch speak for all when they fail together.
-func (c *Client) firstToWarn() bool {
+// firstToWarn lets one of many watches speak each minute. Each resource that is refused is a topic, and all other failures are one.
+func (c *Client) firstToWarn(topic string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	first := time.Since(c.warned) > time.Minute
+	first := time.Since(c.warned[topic]) > time.Minute
 	if first {
-		c.warned = time.Now()
+		c.warned[topic] = time.Now()
 	}
 	return first
 }

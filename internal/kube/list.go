@@ -66,6 +66,16 @@ func Names(ctx context.Context, c *Client, resource Resource) (names []string, e
 	return names, err
 }
 
+// All reads every object that the query selects, and returns those that match.
+func All(ctx context.Context, c *Client, q Query, matches func(Object) bool) (found []Object, err error) {
+	_, err = list(ctx, &lister{client: c, query: q, timeout: slowTimeout}, func(o Object) {
+		if matches(o) {
+			found = append(found, o)
+		}
+	})
+	return found, err
+}
+
 // First reads the first object that the query selects, or reports that there is none.
 func First[O Object](ctx context.Context, c *Client, q Query) (first O, found bool, err error) {
 	_, _, err = page(ctx, c, c.collection(q), 1, func(o O) { first, found = o, true })

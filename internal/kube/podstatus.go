@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,8 +16,10 @@ type PodStatus struct {
 	UID     string
 	Deleted time.Time // when its deletion was asked for, or zero
 	// State follows the pod's condition. On a lost Node, its containers go on saying that they are ready.
-	State      Readiness
-	Finished   bool
+	State    Readiness
+	Finished bool
+	// Eviction is the kubelet's message, if it has evicted the pod.
+	Eviction   string
 	Containers []Container // init containers first
 }
 
@@ -43,6 +47,9 @@ func PodStatusOf(p *corev1.Pod) PodStatus {
 	}
 	if p.DeletionTimestamp != nil { // it holds the end of the grace period
 		status.Deleted = p.DeletionTimestamp.Add(-time.Duration(ptr.Deref(p.DeletionGracePeriodSeconds, 0)) * time.Second)
+	}
+	if p.Status.Reason == "Evicted" {
+		status.Eviction = text.Label(cmp.Or(strings.TrimSpace(p.Status.Message), "it gave no reason."))
 	}
 	for _, c := range p.Status.Conditions {
 		if c.Type == corev1.PodReady {

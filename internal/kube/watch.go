@@ -182,7 +182,11 @@ func (w *watcher[O, T]) failed(ctx context.Context, err error) {
 }
 
 func (w *watcher[O, T]) warn(err error) {
-	if _, forbidden := MissingRule(err); !w.logged && (forbidden || w.client.firstToWarn()) {
+	topic := ""
+	if IsRefusal(err) {
+		topic = w.query.Resource.Name
+	}
+	if !w.logged && w.client.firstToWarn(topic) {
 		w.client.logger.Warn("Cannot watch; trying again", "objects", w.query.String(), "err", err)
 		w.logged = true
 	}

@@ -19,11 +19,16 @@ import (
 func start(t *testing.T, api *fakeapi.API, cfg config.Exporter) *Monitor {
 	t.Helper()
 	m := New(api.Client(t), Options{}, slog.New(slog.DiscardHandler))
+	run(t, m, cfg)
+	return m
+}
+
+func run(t *testing.T, m *Monitor, cfg config.Exporter) {
+	t.Helper()
 	m.Configure(cfg)
 	m.Start(t.Context())
 	t.Cleanup(func() { fakeapi.Pass(time.Minute) }) // for the readers to end
 	fakeapi.Pass(time.Second)
-	return m
 }
 
 // cluster is a healthy kubeadm cluster on cp1 to cp3, led from cp1.

@@ -1,9 +1,9 @@
 package monitor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	promconfig "github.com/prometheus/common/config"
 
@@ -14,6 +14,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
@@ -139,33 +140,42 @@ func controlPlaneNodes(found *targets.Snapshot) (names []string) {
 	return names
 }
 
-// holders returns the holders whose pods are needed: those of named locks, then of the oldest, so that replicas agree.
-func holders(r view.Readings) []workloads.Lock {
+// maxFormerHolders bounds those of one lock whose pods are still read.
+const maxFormerHolders = 3
+
+// holders returns the holders whose pods are needed, in turns. Within a round the oldest locks come first, so that replicas agree.
+func holders(r view.Readings, former map[string][]workloads.Holder) []workloads.Lock {
 	var elections []*election.Election
 	for i := range r.Locks.Elections {
 		if e := &r.Locks.Elections[i]; !component.IsCore(e.Component) {
 			elections = append(elections, e)
 		}
 	}
-	rank := func(e *election.Election) int64 {
-		if e.Expected || component.IsWellKnown(e.Component) || e.Lock == nil {
-			return 0
+	created := func(e *election.Election) time.Time {
+		if e.Lock == nil {
+			return time.Time{}
 		}
-		return e.Lock.Created.Unix()
+		return e.Lock.Created
 	}
-	slices.SortStableFunc(elections, func(a, b *election.Election) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(elections, func(a, b *election.Election) int { return created(a).Compare(created(b)) })
 	var locks []workloads.Lock
 	for _, e := range elections {
-		if holder := r.HolderOf(e); holder.Name != "" {
-			locks = append(locks, workloads.Lock{Holder: holder, Leaderless: e.State == election.Vacant || e.Overdue})
+		if holder, old := r.HolderOf(e), former[e.Component]; holder.Name != "" {
+			locks = append(locks, workloads.Lock{
+				Holder: holder, Former: old[max(0, len(old)-maxFormerHolders):], Claimant: r.ClaimantOf(e.Component),
+				Leaderless: e.State == election.Vacant || e.Overdue,
+			})
 		}
 	}
-	return locks
+	return order.InTurns(locks, func(l workloads.Lock) order.Claimant { return l.Claimant })
 }
 
+// electionTerm is longer than a mutex is held.
+const electionTerm = time.Hour
+
 // historyInputs adds who holds each lock to the handovers. That waits for the file, whose terms must first be compared with the present.
-func historyInputs(r view.Readings, handovers []history.Handover) history.Inputs {
-	in := history.Inputs{Now: r.Now(), Handovers: handovers}
+func historyInputs(r view.Readings, found cause.Findings) history.Inputs {
+	in := history.Inputs{Now: r.Now(), Handovers: found.Handovers}
 	if !r.History.Loaded {
 		return in
 	}
@@ -177,6 +187,7 @@ func historyInputs(r view.Readings, handovers []history.Handover) history.Inputs
 		if e.Term.Identity != "" {
 			in.Terms = append(in.Terms, history.Term{
 				Component: e.Component, Holder: e.Term.Holder, Identity: e.Term.Identity, Acquired: e.Term.Acquired, Transitions: e.Term.Transitions,
+				Election: !e.Term.Acquired.IsZero() && e.Term.Renewed.Sub(e.Term.Acquired) >= electionTerm, Interrupted: found.Interrupted[e.Component],
 			})
 		}
 	}

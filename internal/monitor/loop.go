@@ -85,7 +85,7 @@ func (m *Monitor) update(ctx context.Context) {
 	// The holders, present and past, tell which pods to read.
 	if !m.options.NoOperators {
 		m.workloads.Set(ctx, workloads.Inputs{
-			Locks:  append(holders(r), m.loop.investigator.Holders()...),
+			Locks:  holders(r, m.loop.investigator.FormerHolders()),
 			Limits: workloads.Limits{Workloads: int(cfg.Elections.MaxWorkloads), Candidates: int(cfg.Elections.MaxCandidates)},
 		})
 		r.Pods = m.workloads.Snapshot()
@@ -95,7 +95,7 @@ func (m *Monitor) update(ctx context.Context) {
 	findings := m.loop.investigator.Decide(r)
 	findings.Nodes.ControlPlane = controlPlaneNodes(found)
 	m.nodes.Set(ctx, findings.Nodes)
-	m.history.Set(historyInputs(r, findings.Handovers))
+	m.history.Set(historyInputs(r, findings))
 
 	if found.Saved || (m.hasReadLocks(r) && found.Settled() && kube.AllSettled(r.Autoscaler.Sources)) {
 		m.ready.Store(true)

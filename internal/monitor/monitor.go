@@ -33,6 +33,12 @@ type Options struct {
 	HistoryFile string
 }
 
+// checkReader lets a test replay recorded checks.
+type checkReader interface {
+	Set(context.Context, []checks.Check)
+	Snapshot() checks.Snapshot
+}
+
 // Monitor follows one cluster.
 type Monitor struct {
 	client  *kube.Client
@@ -45,7 +51,7 @@ type Monitor struct {
 	workloads  *workloads.Reader
 	nodes      *nodes.Reader
 	etcd       *etcd.Watcher
-	checks     *checks.Reader
+	checks     checkReader
 	autoscaler *autoscaler.Watcher
 	history    *history.Store
 

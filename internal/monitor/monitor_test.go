@@ -83,9 +83,9 @@ func TestOnlyARecentCordonExplainsAnEnd(t *testing.T) {
 		before  time.Duration
 		want    history.Cause
 	}{
-		"registered as unschedulable":  {true, time.Minute, history.Crashed},
+		"registered as unschedulable":  {true, time.Minute, history.NodeLost},
 		"cordoned just before":         {false, time.Minute, history.Stopped},
-		"cordoned over an hour before": {false, 61 * time.Minute, history.Crashed},
+		"cordoned over an hour before": {false, 61 * time.Minute, history.NodeLost},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			api := newCluster(t)
@@ -99,10 +99,7 @@ func TestOnlyARecentCordonExplainsAnEnd(t *testing.T) {
 			fakeapi.Pass(c.before)
 
 			api.stopLock[component.Scheduler]()
-			pod := fakeapi.MirrorPod(1, component.Scheduler)
-			exit := &corev1.ContainerStateTerminated{ExitCode: 137, Reason: "Error", FinishedAt: metav1.Now()}
-			pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main", LastTerminationState: corev1.ContainerState{Terminated: exit}}}
-			api.Put(pod)
+			api.stopHeartbeat["cp1"]()
 			fakeapi.Pass(17 * time.Second)
 			api.lead(t, component.Scheduler, "cp2")
 			fakeapi.Pass(cause.MaxWait + 2*time.Second)

@@ -1,10 +1,13 @@
 package monitor
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,9 +18,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/cause"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/checks"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/fakeapi"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
@@ -58,12 +63,17 @@ func replay(t *testing.T, name string, observations []lab.Observation) []history
 	p.stopLock[name]()
 	p.stopHeartbeat[fmt.Sprint("cp", p.node)]()
 	p.show(first)
-	m := start(t, p.API, config.Exporter{})
+	m := New(p.Client(t), Options{}, slog.New(slog.DiscardHandler))
+	recorded := &recordedChecks{monitor: m, node: fmt.Sprint("cp", p.node)}
+	recorded.show(first)
+	m.checks = recorded
+	run(t, m, config.Exporter{})
 	for _, o := range observations[1:] {
 		if o.Failed { // since the observation before
 			p.Fail(fakeapi.Hang, "")
 		}
 		fakeapi.Pass(time.Until(o.At))
+		recorded.show(o)
 		if !o.Failed {
 			p.Fail(0, "")
 			p.show(o)
@@ -71,6 +81,37 @@ func replay(t *testing.T, name string, observations []lab.Observation) []history
 	}
 	fakeapi.Pass(cause.MaxWait + 2*time.Second)
 	return m.History(name, time.Time{})
+}
+
+// recordedChecks stands in for the reader of checks. Those of the other Nodes pass.
+type recordedChecks struct {
+	monitor  *Monitor
+	node     string
+	outcomes atomic.Pointer[map[string]protocol.Outcome]
+}
+
+func (r *recordedChecks) show(o lab.Observation) {
+	if o.Checks != nil {
+		r.outcomes.Store(o.Checks)
+		r.monitor.news.Notify()
+	}
+}
+
+func (r *recordedChecks) Set(context.Context, []checks.Check) {}
+
+func (r *recordedChecks) Snapshot() checks.Snapshot {
+	s, outcomes := checks.Snapshot{}, r.outcomes.Load()
+	if outcomes == nil {
+		return s
+	}
+	for _, t := range r.monitor.targets.Snapshot().Targets {
+		result := checks.Result{Settled: true, Record: protocol.Record{Answer: protocol.Answer{Outcome: protocol.Passes}, Reached: true}}
+		if t.Node == r.node {
+			result.Outcome = (*outcomes)[t.Component]
+		}
+		s[checks.Key(t.Key())] = result
+	}
+	return s
 }
 
 // player puts what was recorded of one Node into a cluster whose other parts go on working.
@@ -92,6 +133,7 @@ func (p player) show(o lab.Observation) {
 	}
 	p.showPod(p.name, o.Pod)
 	p.showPod(component.APIServer, o.APIServer)
+	p.showPod(component.Etcd, o.Member)
 	if o.Lock != nil {
 		p.showLock(*o.Lock)
 	}

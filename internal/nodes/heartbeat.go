@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -29,6 +30,8 @@ type Heartbeat struct {
 	Unbroken time.Time
 	// Checked is the last time at which the Lease was known to stand so.
 	Checked time.Time
+	// Writer has the pauses of the past, for causes.
+	Writer kube.Writer
 }
 
 // overdue is when the next renewal is half an interval late.
@@ -70,11 +73,13 @@ func (s *heartbeatSink) Apply(u kube.Update[renewal]) {
 	}
 	s.freshness = u.Freshness
 	s.heartbeat.Checked = order.Later(s.heartbeat.Checked, u.Freshness.LastCheck)
+	s.heartbeat.Writer.Checked = s.heartbeat.Checked
 }
 
 func (s *heartbeatSink) renew(now time.Time, r renewal, listed bool) {
 	last := s.heartbeat
-	next := Heartbeat{Renewed: r.at, Earliest: now, Latest: now, Unbroken: last.Unbroken, Checked: now}
+	next := Heartbeat{Renewed: r.at, Earliest: now, Latest: now, Unbroken: last.Unbroken, Checked: now, Writer: last.Writer}
+	next.Writer.Note(now, r.at, cmp.Or(r.duration, usualDuration), listed)
 	next.Limit = max(usualLimit, time.Duration(r.duration.Seconds()/usualDuration.Seconds()*float64(usualLimit)))
 	if listed || s.freshness.Err != nil { // it may have been written at any time since the Lease was last known
 		next.Earliest = last.Checked

@@ -17,10 +17,10 @@ const HeartbeatsSource = "heartbeats"
 
 // Inputs name the Nodes to watch.
 type Inputs struct {
-	// ControlPlane and Heartbeats both have their heartbeats watched, but only the first count as a source.
+	// ControlPlane have their heartbeats watched, as a source. Discovery knows their status.
 	ControlPlane []string
-	Heartbeats   []string
-	Statuses     []string
+	// Operators have both watched.
+	Operators []string
 }
 
 // Snapshot is what is known of the watched Nodes, by name. It lacks what has not been read, or does not exist.
@@ -55,7 +55,7 @@ func (r *Reader) Set(ctx context.Context, in Inputs) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.controlPlane = in.ControlPlane
-	for _, name := range slices.Concat(in.ControlPlane, in.Heartbeats) {
+	for _, name := range slices.Concat(in.ControlPlane, in.Operators) {
 		r.heartbeats.Use(ctx, name, func(ctx context.Context) *heartbeatSink {
 			query := kube.Query{Resource: kube.Leases, Namespace: corev1.NamespaceNodeLease, Name: name}
 			sink := &heartbeatSink{reader: r}
@@ -63,7 +63,7 @@ func (r *Reader) Set(ctx context.Context, in Inputs) {
 			return sink
 		})
 	}
-	for _, name := range in.Statuses {
+	for _, name := range in.Operators {
 		r.statuses.Use(ctx, name, func(ctx context.Context) *kube.Cache[kube.NodeStatus] {
 			return kube.WatchInto(ctx, r.client, kube.Query{Resource: kube.Nodes, Name: name}, statusOf, 0, r.news)
 		})

@@ -24,6 +24,9 @@ func (p *problems) ofElections(v view.View) {
 		case e.State != election.Vacant || underAlarm:
 		case component.IsCore(e.Component):
 			p.add(Critical, about, vacant, "Check that an instance runs, and read its log for errors in reaching the API server."+leftoverAdvice(v, e))
+		case e.Wanted.Presumed:
+			p.add(Warning, about, vacant+" "+e.Wanted.Reason, fmt.Sprintf("%s If you have turned its leader election off, run `kubectl -n %s delete %s %s`.",
+				checkPods(e.Holder), lock.Key.Namespace, strings.ToLower(string(lock.Kind)), lock.Key.Name))
 		case e.Expected || e.Wanted.Answer == view.Yes:
 			p.add(Warning, about, strings.TrimSpace(vacant+" "+e.Wanted.Reason), checkPods(e.Holder))
 		case lock != nil && !lock.Renewed.IsZero() && v.Now.Sub(lock.Renewed) > election.AbandonedAfter:

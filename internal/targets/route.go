@@ -47,7 +47,6 @@ type candidate struct {
 
 	answered  bool  // at some time
 	err       error // why it does not work; nil if it does, or is not probed
-	refused   bool
 	relayDown bool
 }
 
@@ -61,7 +60,7 @@ func (r *router) Target(m *member) Target {
 	c := r.choose(m, previous)
 	t := Target{
 		Component: m.Component, Job: key.Job, Instance: key.Instance, Node: m.NodeName(), Pod: m.Pod,
-		Route: c.route, Auth: c.auth, Scheme: c.scheme, Address: c.address, Path: c.path, Answers: c.answered && c.err == nil, Refused: c.refused,
+		Route: c.route, Auth: c.auth, Scheme: c.scheme, Address: c.address, Path: c.path, Answers: c.answered && c.err == nil,
 		Source: m.Source, Evidence: m.Evidence, election: m.Election, UserLabels: m.UserLabels, Distribution: r.Distribution.Name,
 		SharedRegistry: r.Distribution.SharedRegistry && m.Component != component.Relay && m.Pod == "",
 	}
@@ -179,7 +178,7 @@ func (r *router) direct(m *member, l listener) candidate {
 	case m.Component != component.Kubelet: // there can be thousands
 		result = r.Probe(l.Probe(probe.Reach))
 	}
-	c.answered, c.err, c.refused = result.Answered, result.Err, result.Refused
+	c.answered, c.err = result.Answered, result.Err
 	return c
 }
 

@@ -53,8 +53,6 @@ type Target struct {
 	NodeStatus kube.NodeStatus // zero if it has no Node
 	// Answers says that the last probe of it, or a relay's, was answered.
 	Answers bool
-	// Refused says that the last direct probe of it was refused: its host is up, and its process is not.
-	Refused bool
 	// RelayTLS is how to dial its relay, on that route.
 	RelayTLS promconfig.TLSConfig
 	// RelayOutdated says why the relay that it is, or is scraped through, cannot be asked about it.

@@ -66,7 +66,7 @@ func (r Readings) elections(clusters []etcd.Cluster) []Election {
 		if w := match.Workload; w != nil {
 			otherLock = liveLocks[workloadKey{w.Kind, w.Key}]
 		}
-		joined[i].Wanted = judgeWanted(&joined[i].Election, match, otherLock)
+		joined[i].Wanted = judgeWanted(&joined[i].Election, lockContext{match, otherLock, r.History.Recent[joined[i].Component].Term, r.Now()})
 	}
 	afterCore := 0
 	for afterCore < len(joined) && component.IsCore(joined[afterCore].Component) {
@@ -85,8 +85,9 @@ func (r Readings) joinLock(e *election.Election, holder string, match workloads.
 	t, isTarget := r.Targets.Holder(e.Component, holder)
 	recent := r.History.Recent[e.Component]
 	joined := Election{Election: *e, Holder: holderAt(holder, t), History: recent.Handovers, Causes: recent.Causes}
+	joined.Holder.Node = cmp.Or(match.Node, joined.Holder.Node)
 	if pod := match.Pod; pod != nil {
-		joined.Holder.Namespace, joined.Holder.Pod, joined.Holder.Node = pod.Namespace, pod.Name, pod.Node
+		joined.Holder.Namespace, joined.Holder.Pod = pod.Namespace, pod.Name
 	}
 	for _, pod := range match.Candidates {
 		joined.addCandidate(pod.Key, pod.Node, pod.Status)
@@ -119,7 +120,7 @@ func (e *Election) addCandidate(pod kube.Key, node string, status kube.PodStatus
 // joinEtcd makes an election of an etcd cluster, and reports whether any member has ever answered.
 func (r Readings) joinEtcd(c etcd.Cluster) (Election, bool) {
 	recent := r.History.Recent[c.Component]
-	e := Election{Etcd: true, Wanted: Wanted{Yes, essential}, History: recent.Handovers, Causes: recent.Causes}
+	e := Election{Etcd: true, Wanted: Wanted{Answer: Yes, Reason: essential}, History: recent.Handovers, Causes: recent.Causes}
 	e.Component = c.Component
 	leader := recent.Term.Holder
 	switch {

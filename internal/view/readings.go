@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/nodes"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
 )
@@ -62,6 +64,15 @@ func (r Readings) NamespaceOf(name string) string {
 		}
 	}
 	return metav1.NamespaceSystem
+}
+
+// ClaimantOf returns whose share of a limit a component's needs count against.
+func (r Readings) ClaimantOf(name string) order.Claimant {
+	namespace, _, inNamespace := strings.Cut(name, "/")
+	if !inNamespace || slices.Contains(r.Config.Elections.Expect, config.LockName(name)) { // a short name is well-known, or configured
+		return order.Claimant{Name: name, Named: true}
+	}
+	return order.Claimant{Name: namespace}
 }
 
 // MatchOf returns the pods behind a holder. It leaves the core components to discovery, which knows whose pods may be trusted.

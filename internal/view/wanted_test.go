@@ -7,6 +7,7 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
 )
@@ -28,9 +29,12 @@ func TestFirstRuleThatFitsDecides(t *testing.T) {
 		Acquired                    time.Time
 		Pod                         kube.PodStatus
 		Workload                    *workloads.Workload
+		Past                        history.Term
+		Since                       time.Duration
 	}
 	const ccm = component.CloudControllerManager
 	ready := &workloads.Workload{Replicas: 2, Ready: 1}
+	wasElection, interrupted := history.Term{Election: true}, history.Term{Interrupted: true}
 	for _, c := range []struct {
 		lock   lock
 		want   Answer
@@ -48,6 +52,12 @@ func TestFirstRuleThatFitsDecides(t *testing.T) {
 		{lock{State: "released", Workload: &workloads.Workload{Replicas: 2}}, Yes, "0 of 2"},
 		{lock{State: "released", Workload: ready}, No, "mutex"},
 		{lock{State: "released"}, No, "mutex"},
+		{lock{State: "released", Workload: ready, Past: wasElection}, Yes, "over an hour"},
+		{lock{State: "released", Workload: ready, Past: interrupted}, Yes, "failed or ended"},
+		{lock{State: "released", Workload: ready, Past: wasElection, Since: 25 * time.Hour}, Unknown, "over a day"},
+		{lock{State: "released", Workload: ready, Past: interrupted, OtherLock: "a/new"}, No, "a/new"},
+		{lock{State: "released", Workload: &workloads.Workload{}, Past: wasElection}, No, "zero"},
+		{lock{State: "ran out", Acquired: short, Pod: pod(kube.Ready, long), Workload: ready, Past: wasElection}, Yes, "hung"},
 		{lock{State: "ran out", Acquired: short, Pod: pod(kube.Ready, long), Workload: ready}, No, "5 minutes"},
 		{lock{State: "ran out", Acquired: short, Pod: pod(kube.NotReady, long), Workload: ready}, Yes, "hung"},
 		{lock{State: "ran out", Pod: pod(kube.Ready, long), Workload: ready}, Yes, "hung"},
@@ -56,7 +66,7 @@ func TestFirstRuleThatFitsDecides(t *testing.T) {
 		{lock{State: "ran out", Acquired: short, Workload: ready}, Unknown, "do not show"},
 		{lock{State: "ran out", Acquired: short}, Unknown, "no known pod"},
 	} {
-		e := &election.Election{Component: c.lock.Component, Expected: c.lock.Expected, State: election.Vacant, Lock: &election.Lock{}}
+		e := &election.Election{Component: c.lock.Component, Expected: c.lock.Expected, State: election.Vacant, Lock: &election.Lock{Record: election.Record{Renewed: renewed}}}
 		e.Term.Acquired, e.Term.Renewed, e.Term.Released = c.lock.Acquired, renewed, c.lock.State == "released"
 		match := workloads.Match{State: workloads.Read, Pod: &workloads.Pod{Status: c.lock.Pod}, Workload: c.lock.Workload}
 		switch c.lock.State {
@@ -67,7 +77,7 @@ func TestFirstRuleThatFitsDecides(t *testing.T) {
 		case "stuck":
 			e.Lock.Kind = election.KindLeaderForLife
 		}
-		if got := judgeWanted(e, match, c.lock.OtherLock); got.Answer != c.want || !strings.Contains(got.Reason, c.reason) {
+		if got := judgeWanted(e, lockContext{match, c.lock.OtherLock, c.lock.Past, renewed.Add(c.lock.Since)}); got.Answer != c.want || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%+v with %+v: got %+v, want %d with %q", c.lock, c.lock.Workload, got, c.want, c.reason)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -16,6 +18,7 @@ var (
 	generatedPrefix = regexp.MustCompile(`^(.+?-[b-df-hj-np-tv-xz24-9]{6,10}-[b-df-hj-np-tv-xz24-9]{5})(-|$)`)
 	otherPrefix     = regexp.MustCompile(`^(.+-([b-df-hj-np-tv-xz24-9]{5}|\d{1,3}))-[a-z]`)
 
+	randomPart    = regexp.MustCompile(`^[b-df-hj-np-tv-xz24-9]{0,10}$`)
 	deploymentPod = regexp.MustCompile(`^(.+)-[a-z0-9]{5,10}-[a-z0-9]{5}$`)
 	ordinalPod    = regexp.MustCompile(`^(.+)-\d+$`)
 	randomPod     = regexp.MustCompile(`^(.+)-[a-z0-9]{5}$`)
@@ -68,5 +71,22 @@ func replicaSetOf(pod string) (name string, ok bool) {
 	}
 	return withoutLastPart(pod), true
 }
+
+// cutPrefix returns what is left of a ReplicaSet's name and its dash in a pod's name that Kubernetes has cut to length.
+func cutPrefix(pod string) (prefix string, cut bool) {
+	const maxName, random = 63, 5
+	if len(pod) != maxName || !randomPart.MatchString(pod[maxName-random:]) || pod[maxName-random-1] == '-' && deploymentPod.MatchString(pod) {
+		return "", false
+	}
+	return pod[:maxName-random], true
+}
+
+// couldMake reports whether a Deployment's pods could have the cut prefix.
+func couldMake(deployment, prefix string) bool {
+	hash, isWhole := strings.CutPrefix(prefix, deployment+"-")
+	return strings.HasPrefix(deployment, prefix) || (isWhole && randomPart.MatchString(hash))
+}
+
+func isName(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }
 
 func withoutLastPart(name string) string { return name[:max(0, strings.LastIndex(name, "-"))] }

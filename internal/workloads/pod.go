@@ -24,6 +24,9 @@ type Pod struct {
 	replicaSet string // through which a Deployment owns it
 }
 
+// Stays reports whether the pod has neither finished nor been deleted.
+func (p Pod) Stays() bool { return !p.Status.Finished && p.Status.Deleted.IsZero() }
+
 // Metrics is where a pod says that it serves its metrics. Port is 0 if it does not say.
 type Metrics struct {
 	Port         int
@@ -44,7 +47,7 @@ func reducePod(p *corev1.Pod) (Pod, bool) {
 		pod.IPs = append(pod.IPs, ip.IP)
 	}
 	switch controller := metav1.GetControllerOfNoCopy(p); {
-	case controller == nil:
+	case controller == nil || !isName(controller.Name): // the API server takes any text there
 	case controller.Kind == "ReplicaSet":
 		pod.owner, pod.replicaSet = owner{kube.Deployments, withoutLastPart(controller.Name)}, controller.Name
 	default:

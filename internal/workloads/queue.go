@@ -1,12 +1,14 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
 )
 
 const (
@@ -22,11 +24,12 @@ const (
 // lookup is the search for one holder's pod.
 type lookup struct {
 	found
-	rank  int       // lower goes first
-	done  bool      // found is an answer
-	due   time.Time // when to look again; zero for never
-	retry time.Duration
-	err   error // of the last attempt
+	claimant order.Claimant
+	rank     int       // lower goes first
+	done     bool      // found is an answer
+	due      time.Time // when to look again; zero for never
+	retry    time.Duration
+	err      error // of the last attempt
 }
 
 // Run looks up holders, one at a time, until the context ends.
@@ -58,7 +61,7 @@ func (r *Reader) next(ctx context.Context, nextRetry time.Time) (holder Holder, 
 		var due time.Time
 		r.mu.Lock()
 		for h, l := range r.lookups {
-			if (!l.done || !l.due.IsZero()) && (first == nil || l.before(first)) {
+			if (!l.done || !l.due.IsZero()) && (first == nil || r.comesFirst(l, first)) {
 				holder, first, due, isRetry = h, l, l.due, l.done
 			}
 		}
@@ -80,15 +83,14 @@ func (r *Reader) next(ctx context.Context, nextRetry time.Time) (holder Holder, 
 	}
 }
 
-func (l *lookup) before(other *lookup) bool {
-	switch {
-	case l.done != other.done:
-		return !l.done
-	case !l.due.Equal(other.due):
-		return l.due.Before(other.due)
-	default:
-		return l.rank < other.rank
-	}
+// comesFirst lets the claimants take turns, so that a lock with ever new holders cannot starve the others.
+func (r *Reader) comesFirst(a, b *lookup) bool {
+	return cmp.Or(
+		order.TrueFirst(!a.done, !b.done),
+		a.due.Compare(b.due),
+		cmp.Compare(r.served[a.claimant], r.served[b.claimant]),
+		cmp.Compare(a.rank, b.rank),
+	) < 0
 }
 
 // finish keeps a lookup's result, and returns how long to pause.
@@ -103,6 +105,8 @@ func (r *Reader) finish(holder Holder, result found, err error) (pause time.Dura
 	r.refused = refused
 	if l := r.lookups[holder]; l != nil {
 		l.finish(time.Now(), result, err)
+		r.finished++
+		r.served[l.claimant] = r.finished
 	}
 	switch {
 	case refused:
@@ -121,7 +125,7 @@ func (l *lookup) finish(now time.Time, result found, err error) {
 		return
 	}
 	l.found, l.done, l.due = result, true, time.Time{}
-	if result.workload == nil || result.workload.Gone {
+	if result.node == "" && (result.workload == nil || result.workload.Gone) {
 		l.retry = min(max(firstRetry, 4*l.retry), lastRetry)
 		l.due = now.Add(l.retry)
 	}

@@ -32,6 +32,9 @@ type Holder struct{ Namespace, Name string }
 // Lock asks for the pods behind a holder.
 type Lock struct {
 	Holder
+	// Former held the lock lately. They have the same place within the limits.
+	Former   []Holder
+	Claimant order.Claimant
 	// Leaderless asks for the present state of its workload too.
 	Leaderless bool
 }
@@ -59,7 +62,10 @@ type Reader struct {
 
 	mu      sync.Mutex // guards the rest
 	lookups map[Holder]*lookup
-	refused bool // a refusal has been logged, and no lookup has worked since
+	// served has the number of each claimant's last lookup.
+	served   map[order.Claimant]int
+	finished int
+	refused  bool // a refusal has been logged, and no lookup has worked since
 }
 
 // NewReader returns a reader that signals news when another Set would bring a new snapshot.
@@ -81,15 +87,20 @@ func (r *Reader) Set(ctx context.Context, in Inputs) {
 	for _, lock := range in.Locks {
 		leaderless[lock.Holder] = leaderless[lock.Holder] || lock.Leaderless
 	}
-	r.keepLookups(in)
+	admitted := r.keepLookups(in)
 	next.lookupErr = r.lookupErr()
 
 	room := cmp.Or(in.Candidates, defaultMaxCandidates)
 	for _, lock := range in.Locks {
 		l := r.lookups[lock.Holder]
-		if l == nil {
+		if !admitted[lock.Holder] {
 			next.OverLimit++
 			continue
+		}
+		for _, holder := range lock.Former {
+			if _, isPresent := leaderless[holder]; !isPresent {
+				next.matches[holder] = r.match(ctx, holder, r.lookups[holder], false, room, next).withoutStandbys()
+			}
 		}
 		match, known := next.matches[lock.Holder]
 		if !known {
@@ -116,16 +127,24 @@ func (r *Reader) Set(ctx context.Context, in Inputs) {
 	r.wake.Notify()
 }
 
-// keepLookups leaves one lookup for each holder that the limit allows.
-func (r *Reader) keepLookups(in Inputs) {
-	kept := map[Holder]*lookup{}
+// keepLookups returns the holders that the limit allows, and leaves one lookup for each of them and their predecessors.
+func (r *Reader) keepLookups(in Inputs) (admitted map[Holder]bool) {
+	kept, served := map[Holder]*lookup{}, map[order.Claimant]int{}
+	admitted = map[Holder]bool{}
 	for rank, lock := range in.Locks {
-		if kept[lock.Holder] == nil && len(kept) < cmp.Or(in.Workloads, defaultMaxWorkloads) {
-			kept[lock.Holder] = r.lookupOf(lock.Holder)
-			kept[lock.Holder].rank = rank
+		if !admitted[lock.Holder] && len(admitted) >= cmp.Or(in.Workloads, defaultMaxWorkloads) {
+			continue
+		}
+		admitted[lock.Holder], served[lock.Claimant] = true, r.served[lock.Claimant]
+		for _, holder := range append([]Holder{lock.Holder}, lock.Former...) {
+			if kept[holder] == nil {
+				kept[holder] = r.lookupOf(holder)
+				kept[holder].rank, kept[holder].claimant = rank, lock.Claimant
+			}
 		}
 	}
-	r.lookups = kept
+	r.lookups, r.served = kept, served
+	return admitted
 }
 
 // lookupErr returns a failure of a lookup that is still needed: a refusal if there is one, else that of the most important.
@@ -149,8 +168,8 @@ func (r *Reader) lookupOf(holder Holder) *lookup {
 	if l := r.lookups[holder]; l != nil {
 		return l
 	}
-	if match := r.Snapshot().Match(holder); match.Pod != nil && match.Workload != nil {
-		return &lookup{found: found{match.Pod.Key, new(*match.Workload)}, done: true}
+	if match := r.Snapshot().standby(holder); match.Pod != nil && match.Workload != nil {
+		return &lookup{found: found{pod: match.Pod.Key, workload: new(*match.Workload)}, done: true}
 	}
 	return &lookup{done: len(podNames(holder.Name)) == 0}
 }
@@ -161,7 +180,7 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 		m.State = stateOf(kube.Freshness{Err: next.lookupErr})
 		return m
 	}
-	m.State = Read
+	m.State, m.Node = Read, l.node
 	w := l.workload
 	if w != nil && w.Namespace != "" && leaderless {
 		query := kube.Query{Resource: w.resource, Namespace: w.Namespace, Name: w.Name}
@@ -190,10 +209,13 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 		pods, freshness = cache.Read()
 		next.caches[cache], m.State = true, min(m.State, stateOf(freshness))
 	}
+	if m.State == Unavailable { // the rights were withdrawn, so the caches are stale
+		return Match{}
+	}
 	names := podNames(holder.Name)
 	for _, pod := range pods {
 		if slices.Contains(names, pod.Name) {
-			m.Pod = &pod
+			m.Pod, m.Node = &pod, pod.Node
 		}
 		if !pod.Status.Finished && (!whole || w.owns(pod)) {
 			m.Candidates = append(m.Candidates, pod)
@@ -201,7 +223,7 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 	}
 	if w == nil {
 		if m.Pod == nil && l.pod.Name != "" && m.State == Read { // the pod has gone, so now only its name can tell
-			*l, m.State = lookup{rank: l.rank}, Pending
+			*l, m.State = lookup{rank: l.rank, claimant: l.claimant}, Pending
 		}
 		return m
 	}
@@ -217,7 +239,7 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 
 func countReady(pods []Pod) (ready int) {
 	for _, pod := range pods {
-		if pod.Status.State == kube.Ready && pod.Status.Deleted.IsZero() {
+		if pod.Status.State == kube.Ready && pod.Stays() {
 			ready++
 		}
 	}

@@ -28,6 +28,7 @@ func stateOf(freshness kube.Freshness) State {
 type Match struct {
 	State      State
 	Pod        *Pod      // nil if the holder is no pod, or its pod is gone
+	Node       string    // its pod's, or the one that a holder on the host's network is named after
 	Workload   *Workload // nil if none is known
 	Candidates []Pod     // by name, the holder's included
 
@@ -63,7 +64,7 @@ type freshnessReporter interface{ Freshness() kube.Freshness }
 func (s *Snapshot) add(holder Holder, m Match) {
 	s.matches[holder] = m
 	for i, pod := range m.Candidates {
-		m.Pod = &m.Candidates[i]
+		m.Pod, m.Node = &m.Candidates[i], pod.Node
 		s.standbys[Holder{holder.Namespace, pod.Name}] = m
 	}
 }
@@ -76,12 +77,20 @@ func (s *Snapshot) Match(holder Holder) Match {
 	if s.unread || s.OverLimit > 0 { // thousands of locks may be past the limit, so this must be cheap
 		return Match{State: Unavailable}
 	}
+	if m := s.standby(holder); m.Pod != nil {
+		return m
+	}
+	return Match{State: stateOf(kube.Freshness{Err: s.lookupErr})}
+}
+
+// standby returns the zero Match unless the holder is a known candidate.
+func (s *Snapshot) standby(holder Holder) Match {
 	for _, name := range podNames(holder.Name) {
 		if m, ok := s.standbys[Holder{holder.Namespace, name}]; ok {
 			return m
 		}
 	}
-	return Match{State: stateOf(kube.Freshness{Err: s.lookupErr})}
+	return Match{}
 }
 
 // Settled reports whether every holder has been looked up, or has failed to be.

@@ -49,7 +49,6 @@ type Probe struct {
 // Result is a probe's last answer, and its last failure since. It is zero until the first attempt ends.
 type Result struct {
 	Err       error
-	Refused   bool // Err is "connection refused"
 	Answered  bool // at some time
 	Addresses []string
 	Entries   []protocol.Entry
@@ -78,7 +77,7 @@ func Run(ctx context.Context, p Probe, cache *kube.Cache[Result]) {
 		if err == nil {
 			last, last.Answered = found, true
 		} else {
-			last.Err, last.Refused = errors.New(plainCause(err)), errors.Is(err, syscall.ECONNREFUSED)
+			last.Err = errors.New(plainCause(err))
 			freshness = cache.Freshness().Failed(started.Add(-interval), fmt.Errorf("%s: %w", p.Address, last.Err))
 		}
 		cache.Apply(kube.Update[Result]{Changes: []kube.Change[Result]{{Value: last}}, Freshness: freshness})

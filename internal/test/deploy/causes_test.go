@@ -5,6 +5,7 @@ package deploy
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -26,68 +27,122 @@ func TestClusterCauses(t *testing.T) {
 	c = c.via(safe)
 	c.install(`--set-string=nodeSelector.kubernetes\.io/hostname=` + safe)
 
+	moved := func(c cluster) { c.waitLeaders(func(node string) bool { return node != victim && node != "" }) }
+	toBoth := func(c cluster, signal string) {
+		c.signal(victim, signal, component.Scheduler)
+		c.signal(victim, signal, component.ControllerManager)
+	}
+
+	// Each sleep is the length of a fault.
 	for _, fault := range []struct {
-		name               string
-		do                 func(cluster)
-		scheduler, manager history.Cause
+		name string
+		do   func(cluster)
+		// etcd is "" where its leader is on another node, and stays.
+		scheduler, manager, etcd history.Cause
+		evidence                 string
 	}{
-		{"kill", func(c cluster) {
-			c.signal(victim, "KILL", component.Scheduler)
-			c.signal(victim, "KILL", component.ControllerManager)
-		}, history.Crashed, history.Crashed},
-		{"move-manifest", func(c cluster) {
-			c.stopStaticPod(victim, component.Scheduler)
-			c.stopStaticPod(victim, component.ControllerManager)
-		}, history.Released, history.Stopped},
+		{"kill", func(c cluster) { toBoth(c, "KILL") }, history.Crashed, history.Crashed, "", "137"},
+		{"kill-when-cordoned", func(c cluster) {
+			c.cordon(victim)
+			toBoth(c, "KILL")
+		}, history.Crashed, history.Crashed, "", "137"},
+		{"kill-etcd-leader", func(c cluster) { c.signal(victim, "KILL", component.Etcd) }, "", "", history.Crashed, "137"},
+		{"edit-manifest", func(c cluster) {
+			c.editManifest(victim, component.Scheduler)
+			c.editManifest(victim, component.ControllerManager)
+		}, history.Released, history.Stopped, "", ""},
+		{"pause", func(c cluster) {
+			toBoth(c, "STOP")
+			c.t.Cleanup(func() { toBoth(c, "CONT") })
+		}, history.Hung, history.Hung, "", "health check"},
 		{"restart-api-server", func(c cluster) {
 			defer c.stopStaticPod(victim, component.APIServer)()
-			c.waitLeaders(func(node string) bool { return node != victim && node != "" })
-		}, history.APIOutage, history.APIOutage},
-		{"upgrade-api-server", func(c cluster) {
-			start := c.stopStaticPod(victim, component.APIServer)
-			c.waitLeaders(func(node string) bool { return node != victim && node != "" })
-			c.shell(victim, `sed -i "/^    upgraded:/d; s/^  labels:/&\n    upgraded: '$(date +%s)'/" /etc/kubernetes/kube-apiserver.yaml.stopped`) // any change makes it a new pod
+			moved(c)
+		}, history.APIOutage, history.APIOutage, "", "own Node"},
+		{"upgrade-api-server", func(c cluster) { c.editManifest(victim, component.APIServer) }, history.Stopped, history.Stopped, "", "API server"},
+		{"upgrade-etcd", func(c cluster) {
+			start := c.stopStaticPod(victim, component.Etcd)
+			moved(c)
 			start()
-		}, history.Stopped, history.Stopped},
-		{"cut-node", func(c cluster) { c.cut(victim) }, history.NodeLost, history.NodeLost},
-		{"stall-etcd", func(c cluster) {
-			for _, node := range c.nodes {
-				c.signal(node.Name, "STOP", component.Etcd)
-				defer c.signal(node.Name, "CONT", component.Etcd)
+			c.editManifest(victim, component.Etcd)
+		}, history.Stopped, history.Stopped, history.Stopped, "etcd-"},
+		{"cut-node", func(c cluster) { c.cut(victim) }, history.NodeLost, history.NodeLost, history.NodeLost, ""},
+		{"cut-node-briefly", func(c cluster) {
+			c.cut(victim)
+			time.Sleep(24 * time.Second)
+			c.mend(victim)
+		}, history.NodeLost, history.NodeLost, "", ""},
+		{"reboot-and-uncordon-at-once", func(c cluster) {
+			uncordon := c.cordon(victim)
+			c.signal(victim, "STOP", "kubelet")
+			defer c.signal(victim, "CONT", "kubelet")
+			c.shell(victim, "kill -TERM "+pidOf("(etcd|kube-apiserver|kube-scheduler|kube-controller-manager)"))
+			time.Sleep(10 * time.Second)
+			c.shell(victim, "kill -KILL "+pidOf("kube-apiserver")+" || true")
+			c.cut(victim)
+			moved(c)
+			c.mend(victim)
+			uncordon()
+		}, planned, history.Stopped, history.Stopped, ""},
+		{"hang-follower-disk", func(c cluster) {
+			defer c.hangDisk(victim)()
+			moved(c)
+		}, history.APIOutage, history.APIOutage, "", "member " + victim},
+		{"hang-leader-disk", func(c cluster) {
+			defer c.hangDisk(victim)()
+			time.Sleep(25 * time.Second)
+		}, history.APIOutage, history.APIOutage, history.SlowDisk, "member " + victim},
+		{"lose-quorum", func(c cluster) {
+			for _, node := range []string{safe, c.nodes[2].Name} {
+				c.signal(node, "STOP", component.Etcd)
+				defer c.signal(node, "CONT", component.Etcd)
 			}
-			time.Sleep(14 * time.Second) // the fault itself: longer than the 10 s in which a leader must renew
-		}, history.APIOutage, history.APIOutage},
+			time.Sleep(21 * time.Second)
+		}, history.APIOutage, history.APIOutage, history.QuorumLost, ""},
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			c := c.in(t)
-			c.moveLeadersTo(victim)
-			want := map[string]history.Cause{component.Scheduler: fault.scheduler, component.ControllerManager: fault.manager}
-			for name := range want {
-				defer c.record(name, victim, want[name])()
+			want := map[string]history.Cause{component.Scheduler: fault.scheduler, component.ControllerManager: fault.manager, component.Etcd: fault.etcd}
+			maps.DeleteFunc(want, func(_ string, cause history.Cause) bool { return cause == "" })
+			c.waitForAPIServers()
+			c.waitMetrics(`control_plane_etcd_failures_tolerated{component="etcd"} 1`)
+			if fault.etcd == "" {
+				c.moveEtcdLeaderTo(safe)
+			} else {
+				c.moveEtcdLeaderTo(victim)
+			}
+			got := map[string]history.Cause{}
+			if fault.scheduler != "" {
+				c.moveLeadersTo(victim)
+				for _, name := range component.Core {
+					stop := c.record(name, victim)
+					defer func() { stop(got[name]) }()
+				}
 			}
 			began := time.Now()
 			fault.do(c)
-			for name := range want {
+			for name, cause := range want {
 				h := c.waitFinalHandover(name, began)
 				t.Logf("%s, %s to %s: %s. %s", name, h.From, h.To, h.Cause, h.Evidence)
-				if h.Cause != want[name] || h.From != victim {
-					t.Errorf("want %s from %s", want[name], victim)
+				got[name] = h.Cause
+				if (h.Cause != cause && (cause != planned || !isPlanned(h.Cause))) || h.From != victim || !strings.Contains(h.Evidence, fault.evidence) {
+					t.Errorf("want %s from %s, with %q", cause, victim, fault.evidence)
 				}
 			}
 		})
 	}
 }
 
-// signal finds the process by its command line, among those of that node.
-func (c cluster) signal(node, signal, program string) {
-	c.t.Helper()
-	c.shell(node, fmt.Sprintf(`kill -%s $(pgrep -f '^(\S*/)?%s ')`, signal, program))
+// planned stands for either planned cause. A scheduler that stops together with its API server may or may not get to release its lock.
+const planned history.Cause = "planned"
+
+func isPlanned(cause history.Cause) bool {
+	return cause == history.Released || cause == history.Stopped
 }
 
 // moveLeadersTo stops the other nodes' candidates until the node leads, and starts them again.
 func (c cluster) moveLeadersTo(node string) {
 	c.t.Helper()
-	c.waitForAPIServers()
 	for _, other := range c.nodes {
 		for _, name := range component.Core {
 			if other.Name != node {

@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-func TestOutages(t *testing.T) {
+func TestFailedReads(t *testing.T) {
 	at := func(seconds int) time.Time { return time.Unix(int64(seconds), 0) }
-	var o Outages
+	var o FailedReads
 	var freshness Freshness
 	for _, step := range []struct {
 		started, now int

@@ -16,21 +16,18 @@ const (
 	stalledRead = 2 * time.Second
 )
 
-// Span is a stretch of time.
-type Span struct{ From, To time.Time }
-
-// Outages is the recent times in which the API server failed or stalled, as one watch met them.
-// A pause of this process is none, and nor is a refusal.
-type Outages struct {
+// FailedReads is the recent times in which the API server failed or stalled, as one watch met them.
+// A pause of this process is none, and nor is a refusal or a throttling.
+type FailedReads struct {
 	list      []Span // oldest first; the last has no end while it lasts
 	lastHeard time.Time
 }
 
 // Update takes a watch's freshness before and after an update, and whether that brought changes.
-func (o *Outages) Update(now time.Time, before, after Freshness, changed bool) {
+func (o *FailedReads) Update(now time.Time, before, after Freshness, changed bool) {
 	checked := after.LastCheck.After(before.LastCheck)
 	switch {
-	case isOutage(after.Err):
+	case isOutage(after.Err) && !apierrors.IsTooManyRequests(after.Err):
 		if !o.lasting() && before.Synced() {
 			o.add(Span{From: o.lastHeard})
 		}
@@ -46,7 +43,7 @@ func (o *Outages) Update(now time.Time, before, after Freshness, changed bool) {
 }
 
 // Until returns the outages, oldest first. One that still lasts ends at now.
-func (o *Outages) Until(now time.Time) []Span {
+func (o *FailedReads) Until(now time.Time) []Span {
 	spans := slices.Clone(o.list)
 	if o.lasting() {
 		spans[len(spans)-1].To = now
@@ -54,9 +51,9 @@ func (o *Outages) Until(now time.Time) []Span {
 	return spans
 }
 
-func (o *Outages) lasting() bool { return len(o.list) > 0 && o.list[len(o.list)-1].To.IsZero() }
+func (o *FailedReads) lasting() bool { return len(o.list) > 0 && o.list[len(o.list)-1].To.IsZero() }
 
-func (o *Outages) add(outage Span) {
+func (o *FailedReads) add(outage Span) {
 	o.list = append(o.list[max(0, len(o.list)+1-keptOutages):], outage)
 }
 
