@@ -78,7 +78,21 @@ function(g)
       g.timeColumn('Certificate expires', 'min %(by)s (%(expiry)s)' % vars, 'dateTimeFromNow'),
       { heading: 'Targets up', query: 'sum %(by)s (%(listed)s * %(up)s or 0 * %(listed)s)' % vars },
       { heading: 'Targets', query: 'count %(by)s (%(listed)s)' % vars },
-    ] + std.map(handovers, ['crashed', 'oom_killed', 'node_lost', 'api_outage', 'unknown', 'unobserved', 'stopped', 'released']),
+    ] + std.map(handovers, [
+      'crashed',
+      'oom_killed',
+      'evicted',
+      'restarted',
+      'hung',
+      'node_lost',
+      'api_outage',
+      'slow_disk',
+      'quorum_lost',
+      'unknown',
+      'unobserved',
+      'stopped',
+      'released',
+    ]),
     sortBy=['Health'],
   ) { height:: 24 };
 

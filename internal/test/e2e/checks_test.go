@@ -20,7 +20,7 @@ func TestInstancesAreJudgedByTheirOwnChecks(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	cp1, cp2 := l.Host(1), l.Host(2)
-	etcd := l.StartEtcd(lab.EtcdOptions{MetricsPort: 2381})
+	etcd := l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(2), MetricsPort: 2381})
 	// Both certificates name the address that the exporter dials, as they do the Service's in a cluster.
 	expiry := time.Now().Add(time.Hour).Truncate(time.Second)
 	serving := func(notAfter time.Time) []string {
@@ -36,7 +36,7 @@ func TestInstancesAreJudgedByTheirOwnChecks(t *testing.T) {
 		second.Heartbeats(host.Name)
 		second.AddMirrorPod(&lab.Component{Name: "kube-controller-manager", Host: host, Process: &lab.Process{Command: lab.Command{Args: []string{"--secure-port=0"}}}})
 	}
-	for _, c := range []*lab.Component{etcd.Members[0].Component, first.Component, second.Component, direct, relayed} {
+	for _, c := range []*lab.Component{etcd.Members[0].Component, etcd.Members[1].Component, first.Component, second.Component, direct, relayed} {
 		second.Patch(second.AddMirrorPod(c)+"/status", podIsReady)
 	}
 	second.Hold(lab.Lease{Namespace: "kube-system", Name: "kube-controller-manager", Identity: "cp1", Duration: time.Minute})
@@ -49,7 +49,7 @@ func TestInstancesAreJudgedByTheirOwnChecks(t *testing.T) {
 	// The second API server answers 401 to a check without credentials, so only they can make it pass.
 	lab.Wait(t, "every check to pass", func() error {
 		output, _ := run(t, l, "status", "--exporter.url="+exporter.URL, "--output=json")
-		return holds(strings.Count(output, `"state_code": "check_passes"`) == 5, output)
+		return holds(strings.Count(output, `"state_code": "check_passes"`) == 6, output)
 	})
 	exporter.WaitMetrics("control_plane_healthy 1",
 		fmt.Sprintf(`control_plane_target_cert_expiry_timestamp_seconds{component="kube-apiserver",target_node="cp1"} %d`, expiry.Unix()))

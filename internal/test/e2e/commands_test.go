@@ -45,7 +45,7 @@ func startStackedCluster(t *testing.T) stackedCluster {
 	l := lab.New(t)
 	c := stackedCluster{Lab: l, network: l.StartPodNetwork(), heartbeats: map[string]func(){}}
 	etcd := l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(3), MetricsPort: 2381})
-	c.api = l.StartAPIServer(l.Host(1), etcd, c.network.Flag, "--etcd-servers="+etcd.Members[0].ClientURL)
+	c.api = l.StartAPIServer(l.Host(1), etcd, c.network.Flag)
 	for i, host := range l.Hosts(3) {
 		c.api.AddNode(host)
 		c.heartbeats[host.Name] = c.api.Heartbeats(host.Name)

@@ -48,7 +48,8 @@ type write struct {
 var kinds = map[string]metav1.TypeMeta{
 	"nodes": {APIVersion: "v1", Kind: "Node"}, "pods": {APIVersion: "v1", Kind: "Pod"},
 	"configmaps": {APIVersion: "v1", Kind: "ConfigMap"}, "endpoints": {APIVersion: "v1", Kind: "Endpoints"},
-	"leases": {APIVersion: "coordination.k8s.io/v1", Kind: "Lease"},
+	"leases":      {APIVersion: "coordination.k8s.io/v1", Kind: "Lease"},
+	"deployments": {APIVersion: "apps/v1", Kind: "Deployment"}, "replicasets": {APIVersion: "apps/v1", Kind: "ReplicaSet"},
 }
 
 // New returns an API with no objects.

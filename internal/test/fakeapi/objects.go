@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,6 +36,26 @@ func MirrorPod(n int, name string) *corev1.Pod {
 		Status: corev1.PodStatus{
 			PodIP: fmt.Sprint("192.0.2.", n), Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},
 		},
+	}
+}
+
+// Deployment returns that of an operator with two replicas.
+func Deployment(namespace string) *appsv1.Deployment {
+	return &appsv1.Deployment{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "operator"},
+		Spec:       appsv1.DeploymentSpec{Replicas: new(int32(2)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "operator"}}},
+	}
+}
+
+// OperatorPod returns a ready pod of that Deployment, whose name ends in suffix.
+func OperatorPod(namespace, suffix string) *corev1.Pod {
+	const replicaSet = "operator-6d5f7c9b8"
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: replicaSet + "-" + suffix, UID: types.UID(suffix), Labels: map[string]string{"app": "operator"},
+			OwnerReferences: []metav1.OwnerReference{{Kind: "ReplicaSet", Name: replicaSet, Controller: new(true)}},
+		},
+		Status: corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
 	}
 }
 
