@@ -98,7 +98,7 @@ func (f Facts) pathReplaced() string {
 	if !f.neededAPI() || f.rebooted() || f.hung() != "" {
 		return ""
 	}
-	span := kube.Span{From: f.LastRenewal.Add(-heartbeatInterval), To: f.Handover.Add(MaxWait)}
+	span := kube.Span{From: f.LastRenewal.Add(-heartbeatInterval), To: f.Handover.Add(f.maxWait())}
 	switch {
 	case removed(f.APIServer, span):
 		return "The holder lost the API server on its own Node, whose pod " + f.APIServer.Name + " was deleted or replaced."

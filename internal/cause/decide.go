@@ -11,6 +11,8 @@ import (
 const (
 	// MaxWait is how long after a handover its cause is final. A Node is marked about a minute after it dies.
 	MaxWait = 80 * time.Second
+	// longestWait is for a kubelet that cannot report.
+	longestWait = 4 * time.Minute
 	// settleTime lets a kubelet that is known to be alive finish its reports, and a check be made twice.
 	settleTime = 10 * time.Second
 	// slack allows for times in whole seconds.
@@ -59,7 +61,7 @@ var rules = []struct {
 func Decide(f Facts) (d Decision) {
 	for _, rule := range rules {
 		if evidence := rule.evidence(f); evidence != "" {
-			return Decision{rule.cause, evidence, f.waited() >= MaxWait || rule.settled(f)}
+			return Decision{rule.cause, evidence, f.waited() >= f.maxWait() || rule.settled(f)}
 		}
 	}
 	return d
@@ -68,6 +70,16 @@ func Decide(f Facts) (d Decision) {
 func atOnce(Facts) bool { return true }
 
 func (f Facts) waited() time.Duration { return f.Now.Sub(f.Handover) }
+
+// maxWait is longer while a kubelet is silent for want of its own etcd member. One that replaces that member first waits out
+// its own requests, for half a minute each, and can tell of the new pod only once that runs.
+func (f Facts) maxWait() time.Duration {
+	gone, found := f.Journal.during(memberGone, f.Node.Name, f.lapseAsChecked())
+	if !found || f.Node.silence(f.lapse()).Length() == 0 {
+		return MaxWait
+	}
+	return min(longestWait, max(MaxWait, gone.To.Sub(f.Handover)+stopTime))
+}
 
 // allReported reports whether waiting would bring no more evidence.
 func (f Facts) allReported() bool {

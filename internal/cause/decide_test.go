@@ -178,6 +178,7 @@ func TestDecide(t *testing.T) {
 		"a shutdown, and then the mark":   {[]change{node(-2, kube.NodeStatus{ShuttingDown: true}), silent(-3, 120), node(50, marked)}, history.Stopped, "shutting down"},
 		"an upgrade of its API server":    {[]change{exit(12, 1, "Error"), silent(-3, 40), apiServerReplaced(45)}, history.Stopped, "kube-apiserver-cp1"},
 		"an upgrade of its etcd member":   {[]change{exit(12, 1, "Error"), memberReplaced(20)}, history.Stopped, "etcd-cp1"},
+		"the same, reported late":         {[]change{silent(-3, 120), seen(on(memberGone, "cp1"), 8, 95), memberReplaced(110)}, history.Stopped, "etcd-cp1"},
 		"a crash, and an upgrade after":   {[]change{exit(1, 2, "Error"), apiServerReplaced(24)}, history.Crashed, ""},
 
 		"no heartbeat":                      {[]change{silent(-7, 120)}, history.NodeLost, "11:59:53 UTC"},
@@ -235,7 +236,7 @@ func TestCauseIsFinalOnlyWhenNothingCanOutweighIt(t *testing.T) {
 	} {
 		f := expired()
 		c.change(&f)
-		for waited := time.Duration(0); waited <= MaxWait; waited += time.Second {
+		for waited := time.Duration(0); waited <= longestWait; waited += time.Second {
 			if f.Now = f.Handover.Add(waited); Decide(f).Final != (waited >= c.finalAfter) {
 				t.Fatalf("%s: after %s, got %+v", name, waited, Decide(f))
 			}

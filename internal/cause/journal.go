@@ -23,6 +23,7 @@ const (
 	nodeAnswers       conditionKind = iota // a Node
 	apiServerFails                         // its Node
 	memberFails                            // the Node of a member of the main etcd that is a pod there
+	memberGone                             // the same, while nothing listens
 	unwell                                 // an instance whose process takes connections, and fails its check
 	diskStalls                             // an etcd member's instance
 	slowSync                               // the same, as etcd measures it once the stall is over
@@ -128,6 +129,7 @@ func addInstanceConditions(present map[condition]bool, t targets.Target, outcome
 	add(nodeAnswers, t.Node, outcome != protocol.NotAsked && !outcome.Slow())
 	add(apiServerFails, t.Node, t.Component == component.APIServer && outcome.Failed())
 	add(memberFails, t.Node, isStackedMember(&t) && outcome.Failed())
+	add(memberGone, t.Node, isStackedMember(&t) && outcome == protocol.Refused)
 	// An etcd member that answers fails its check for want of its peers or its disk.
 	add(unwell, t.Instance, (outcome == protocol.Fails || outcome == protocol.Hangs) && !member.Answered)
 }

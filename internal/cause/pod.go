@@ -63,7 +63,7 @@ func (f Facts) podRemoved() string {
 	span := kube.Span{From: f.LastRenewal.Add(-slack), To: f.end()}
 	// A kubelet removes a mirror pod only after it has stopped it, and not before it reaches an API server again.
 	if exit, exited := f.exit(); f.isTarget() && !exit.Restarted && f.hung() == "" && f.nodeLost() == "" {
-		span.To = f.Handover.Add(MaxWait)
+		span.To = f.Handover.Add(f.maxWait())
 		if !exited && f.Node.silence(f.lapse()).Length() == 0 {
 			span.To = f.end().Add(2 * settleTime)
 		}

@@ -60,12 +60,7 @@ func TestClusterCauses(t *testing.T) {
 			moved(c)
 		}, history.APIOutage, history.APIOutage, "", "own Node"},
 		{"upgrade-api-server", func(c cluster) { c.editManifest(victim, component.APIServer) }, history.Stopped, history.Stopped, "", "API server"},
-		{"upgrade-etcd", func(c cluster) {
-			start := c.stopStaticPod(victim, component.Etcd)
-			moved(c)
-			start()
-			c.editManifest(victim, component.Etcd)
-		}, history.Stopped, history.Stopped, history.Stopped, "etcd-"},
+		{"upgrade-etcd", func(c cluster) { c.editManifest(victim, component.Etcd) }, history.Stopped, history.Stopped, history.Stopped, "etcd-"},
 		{"cut-node", func(c cluster) { c.cut(victim) }, history.NodeLost, history.NodeLost, history.NodeLost, ""},
 		{"cut-node-briefly", func(c cluster) {
 			c.cut(victim)
@@ -181,7 +176,7 @@ func lockPath(name string) string {
 // waitFinalHandover returns a component's first handover since a time.
 func (c cluster) waitFinalHandover(name string, since time.Time) (first history.Handover) {
 	c.t.Helper()
-	lab.WaitFor(c.t, rollout, "a final cause for "+name, func() error {
+	lab.WaitFor(c.t, 2*rollout, "a final cause for "+name, func() error {
 		var answer struct{ Handovers []history.Handover }
 		body, err := c.readExporter("/api/v1/history?component=" + name + "&since=" + since.UTC().Format(time.RFC3339Nano))
 		if err != nil {
