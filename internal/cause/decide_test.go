@@ -225,14 +225,15 @@ func TestCauseIsFinalOnlyWhenNothingCanOutweighIt(t *testing.T) {
 		change     change
 		finalAfter time.Duration
 	}{
-		"a release":                        {release(1), settleTime},
-		"a release by a pod that has gone": {func(f *Facts) { release(1)(f); podGone(2)(f) }, 0},
-		"an exit after failing to renew":   {exit(12, 1, "Error"), MaxWait},
-		"an OOM":                           {exit(1, 137, "OOMKilled"), 0},
-		"a crash":                          {exit(1, 2, "Error"), settleTime},
-		"a holder, no pod":                 {func(f *Facts) { f.Target, f.Evidence = targets.Key{}, Evidence{} }, settleTime},
-		"an outage":                        {outage(0, 14), MaxWait},
-		"no heartbeat":                     {silent(-7, 40), MaxWait},
+		"a release":                          {release(1), settleTime},
+		"a release by a pod that has gone":   {func(f *Facts) { release(1)(f); podGone(2)(f) }, 0},
+		"an exit after failing to renew":     {exit(12, 1, "Error"), MaxWait},
+		"an OOM":                             {exit(1, 137, "OOMKilled"), 0},
+		"a crash":                            {exit(1, 2, "Error"), settleTime},
+		"a holder, no pod":                   {func(f *Facts) { f.Target, f.Evidence = targets.Key{}, Evidence{} }, settleTime},
+		"an outage":                          {outage(0, 14), MaxWait},
+		"no heartbeat":                       {silent(-7, 40), MaxWait},
+		"a kubelet that has lost its member": {func(f *Facts) { silent(-3, 120)(f); seen(condition{kind: memberGone, subject: "cp1"}, 8, 56)(f) }, 100 * time.Second},
 	} {
 		f := expired()
 		c.change(&f)

@@ -138,6 +138,9 @@ func isPlanned(cause history.Cause) bool {
 // moveLeadersTo stops the other nodes' candidates until the node leads, and starts them again.
 func (c cluster) moveLeadersTo(node string) {
 	c.t.Helper()
+	for _, name := range component.Core { // a new pod has no back-off from the faults before
+		c.editManifest(node, name)
+	}
 	for _, other := range c.nodes {
 		for _, name := range component.Core {
 			if other.Name != node {
