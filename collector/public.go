@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/monitor"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
@@ -55,7 +56,7 @@ func NewForConfig(restConfig *rest.Config, options Options) (*Collector, error) 
 	}
 	m := monitor.New(client, monitor.Options{
 		Discovery:   targets.Options{Probe: options.Probe, RelayNamespace: options.RelayNamespace},
-		NoOperators: options.NoOperators, HistoryFile: options.HistoryFile,
+		NoOperators: options.NoOperators, History: history.Options{File: options.HistoryFile},
 	}, logger)
 	if options.ConfigFile != "" {
 		cfg, err := config.Load[config.Exporter](options.ConfigFile)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
 
@@ -49,10 +50,38 @@ func (f Facts) describeStall(s kube.Span, ofMember func(episode) bool) string {
 }
 
 func (f Facts) quorumLost() string {
-	span := kube.Span{From: f.LastRenewal, To: f.Handover}
-	leaderless, found := f.Journal.during(noQuorum, f.Etcd, span)
-	if _, tooFew := f.Journal.during(tooFewVoters, f.Etcd, span); !found || (!tooFew && leaderless.Length() < longElection) {
+	leaderless, found := f.Journal.during(noQuorum, f.Etcd, kube.Span{From: f.LastRenewal, To: f.Handover})
+	if !found || !f.Journal.isLostQuorum(leaderless) {
 		return ""
 	}
 	return "Too few voters were left to keep a leader, for " + about(leaderless.Length()) + "."
+}
+
+// isLostQuorum tells that from an election.
+func (j Journal) isLostQuorum(leaderless episode) bool {
+	_, tooFew := j.during(tooFewVoters, leaderless.subject, leaderless.Span)
+	return tooFew || leaderless.Length() >= longElection
+}
+
+func (j Journal) mayBecomeOutage() bool {
+	return slices.ContainsFunc(j, func(e episode) bool { return e.kind == noQuorum && e.lasts && !j.isLostQuorum(e) })
+}
+
+func (j Journal) outages() (found []history.Outage) {
+	for _, e := range j {
+		outage := history.Outage{Component: e.subject, Start: e.From}
+		switch {
+		case e.kind == alarmRaised:
+			outage.Kind = history.Alarm
+		case e.kind == noQuorum && j.isLostQuorum(e):
+			outage.Kind = history.NoQuorum
+		default:
+			continue
+		}
+		if !e.lasts {
+			outage.End = e.To
+		}
+		found = append(found, outage)
+	}
+	return found
 }

@@ -34,6 +34,7 @@ func inquiryIntoLock(r view.Readings, seen election.Handover) *inquiry {
 	if i.From == "" { // it had been released when it was first read
 		i.From, i.facts.LastRenewal = r.LastHolder(seen.Component), time.Time{}
 	}
+	i.LastSeen = order.Earlier(seen.At, cmp.Or(seen.Old.ReleasedAt, i.facts.LastRenewal)).UTC()
 	if seen.Timed {
 		i.GapSeconds = new(seen.Gap.Seconds())
 	}
@@ -51,7 +52,7 @@ func factsOf(term election.Term) Facts {
 // inquiryIntoEtcd claims no gap, since members are asked less often than an election takes.
 func inquiryIntoEtcd(seen etcd.Handover) *inquiry {
 	return &inquiry{
-		Handover: history.Handover{Component: seen.Component, Time: seen.At.UTC(), From: seen.From, To: seen.To, Term: seen.Term},
+		Handover: history.Handover{Component: seen.Component, Time: seen.At.UTC(), LastSeen: seen.LastSeen.UTC(), From: seen.From, To: seen.To, Term: seen.Term},
 		tenure:   etcdTenure(seen.Component, seen.Job, seen.FromInstance),
 		facts:    Facts{Handover: seen.At, Etcd: seen.Component, LastRenewal: seen.LastSeen, Duration: usualDuration},
 	}

@@ -32,6 +32,8 @@ type Investigator struct {
 type Findings struct {
 	// Handovers has each open one, with its provisional or final cause.
 	Handovers []history.Handover
+	// Outages are those of etcd that the checks have shown.
+	Outages []history.Outage
 	// Interrupted has the components whose lock was released in a way in which no mutex is.
 	Interrupted map[string]bool
 	// Nodes are those that must be watched for further evidence.
@@ -84,7 +86,7 @@ func (v *Investigator) Decide(r view.Readings) Findings {
 			inDoubt = append(inDoubt, &i.tenure)
 		}
 	}
-	var found Findings
+	found := Findings{Outages: v.journal.outages()}
 	for _, i := range v.provisional {
 		found.Handovers = append(found.Handovers, i.Handover)
 	}
@@ -93,7 +95,7 @@ func (v *Investigator) Decide(r view.Readings) Findings {
 	var ranOut []*tenure
 	ranOut, found.Interrupted = v.followTerms(r)
 	found.Nodes = nodesOf(append(inDoubt, ranOut...))
-	found.Waiting = len(v.provisional) > 0 || len(ranOut) > 0
+	found.Waiting = len(v.provisional) > 0 || len(ranOut) > 0 || v.journal.mayBecomeOutage()
 	return found
 }
 

@@ -14,9 +14,10 @@ type historyResult struct{ status.History }
 
 func (historyResult) ExitCode() int { return ExitYes }
 
-// History lists the handovers that a running exporter has recorded. The cluster keeps none.
+// History lists the handovers that a running exporter has recorded.
 func History(ctx context.Context, options Options, component, since string) (Result, error) {
-	if _, err := status.ParseSince(since, time.Now()); err != nil {
+	asked, err := status.ParseSince(since, time.Now())
+	if err != nil {
 		return nil, fmt.Errorf("--%w", err)
 	}
 	r, err := newReader(ctx, options)
@@ -43,7 +44,7 @@ func History(ctx context.Context, options Options, component, since string) (Res
 			return nil, noSuchComponent(report, component)
 		}
 	}
-	history.ReadFrom = r.origin()
+	history.Asked, history.ReadFrom = asked, r.origin()
 	history.ReadFrom.Cluster = cmp.Or(r.cluster, report.Cluster)
 	return historyResult{history}, nil
 }

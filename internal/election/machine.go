@@ -38,6 +38,7 @@ type Machine struct {
 	blindFrom   time.Time     // when their watch turned or will turn stale; zero before its first answer or failure
 	blind       time.Duration // how long it had been stale before that
 	failedReads kube.FailedReads
+	seen        []kube.Span
 	writes      kube.Writes // of Leases
 }
 
@@ -136,6 +137,7 @@ func (m *Machine) updateFreshness(now time.Time, w *watchState, freshness kube.F
 		return
 	}
 	m.blind, m.blindFrom = m.blindAt(now), order.Later(now, freshness.ValidUntil)
+	m.noteSight(now, freshness)
 	if m.firstList.IsZero() && freshness.Synced() {
 		m.firstList = now
 		for _, name := range component.Core {
@@ -144,6 +146,26 @@ func (m *Machine) updateFreshness(now time.Time, w *watchState, freshness kube.F
 			}
 		}
 	}
+}
+
+// noteSight keeps the last spans in which the core components' Leases were current.
+func (m *Machine) noteSight(now time.Time, freshness kube.Freshness) {
+	const kept = 20
+	switch last := len(m.seen) - 1; {
+	case last >= 0 && !now.After(m.seen[last].To):
+		m.seen[last].To = order.Later(now, freshness.ValidUntil)
+	case freshness.Current(now):
+		m.seen = append(m.seen[max(0, len(m.seen)+1-kept):], kube.Span{From: now, To: freshness.ValidUntil})
+		m.events.Changed()
+	}
+}
+
+func (m *Machine) seenUntil(now time.Time) []kube.Span {
+	seen := slices.Clone(m.seen)
+	for i := range seen {
+		seen[i].To = order.Earlier(seen[i].To, now)
+	}
+	return seen
 }
 
 func (m *Machine) blindAt(now time.Time) time.Duration {

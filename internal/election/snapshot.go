@@ -31,8 +31,11 @@ type Snapshot struct {
 	Elections   []Election // core first, then by name
 	Sources     []kube.Source
 	FailedReads []kube.Span // of the API server, oldest first
-	Writers     map[WriterKey]kube.Writer
-	Writes      kube.Writes // of Leases
+	// Seen are the last times in which the core components' Leases were current, and FirstSeen the start of the very first.
+	Seen      []kube.Span
+	FirstSeen time.Time
+	Writers   map[WriterKey]kube.Writer
+	Writes    kube.Writes // of Leases
 	// Handovers are those that Inputs.HandoversTaken has not counted yet, oldest first.
 	Handovers []Handover
 	Summary
@@ -68,7 +71,7 @@ type Election struct {
 // Snapshot evaluates every election at the given time.
 func (m *Machine) Snapshot(now time.Time, participation map[string]Participation) Snapshot {
 	snapshot := Snapshot{
-		Time: now, FailedReads: m.failedReads.Until(now), Writers: m.writers(), Writes: m.writes,
+		Time: now, FailedReads: m.failedReads.Until(now), Seen: m.seenUntil(now), FirstSeen: cmp.Or(m.firstList, now), Writers: m.writers(), Writes: m.writes,
 		Summary: Summary{OverLimit: m.overLimit(), Blind: m.blindAt(now), Scanned: m.selection.scanned},
 	}
 	starting := m.starting(now)

@@ -32,6 +32,8 @@ type Cluster struct {
 	Leader string `json:"leader,omitempty"`
 	// LeaderInstance is that member's target.
 	LeaderInstance string `json:"-"`
+	// Term names the leader's term, as in a Handover.
+	Term string `json:"-"`
 	// HasLeader is nil if that is unknown.
 	HasLeader *bool `json:"-"`
 	// Voters counts as etcd does, so it includes members that nothing lists any more.

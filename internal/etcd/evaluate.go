@@ -72,7 +72,7 @@ func evaluate(listed, former []observation) (Cluster, *Report) {
 		c.Members = append(c.Members, m.member(found))
 		if found.report != nil && found.report == m.leader && m.hasLeader {
 			host, _, _ := net.SplitHostPort(found.instance)
-			c.Leader, c.LeaderInstance = cmp.Or(found.node, host, found.instance), found.instance
+			c.Leader, c.LeaderInstance, c.Term = cmp.Or(found.node, host, found.instance), found.instance, found.report.term()
 		}
 	}
 	slices.SortFunc(c.Members, func(a, b Member) int { return cmp.Compare(a.Instance, b.Instance) })

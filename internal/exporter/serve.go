@@ -88,7 +88,7 @@ func (e *Exporter) routes() http.Handler {
 		v.Discovery.ServeSD(w, r, v.Operators)
 	})
 	mux.Handle("GET /api/v1/history", status.HistoryHandler(e.History))
-	page.Register(mux, e.View, podNamespace)
+	page.Register(mux, e.View, e.History, podNamespace)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
 	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {
 		if !e.Ready() {

@@ -3,118 +3,133 @@ package history
 import (
 	"context"
 	"errors"
-	"maps"
+	"fmt"
+	"math"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/savedfile"
 )
 
-// maxSpareLines is how many outdated lines the file may gather before it is written anew.
-const maxSpareLines = 1000
+const (
+	// maxSpareLines is how many outdated lines the file may gather before it is written anew.
+	maxSpareLines = 1000
+	// fileTick is how often the file is told that the exporter still runs.
+	fileTick = 25 * time.Second
+)
 
-// file is the state of the history's file.
+// file keeps the history across restarts of a process. It is appended to, and written anew once it has grown.
 type file struct {
+	store *Store
+	path  string
+	saver *savedfile.Saver
+
+	// Only the saver touches these.
 	read  bool // nothing is written until the file has been read, or is known not to exist
 	lines int
-	// appendable says that the file exists, ends in a complete line, and lacks only the unsaved entries.
-	appendable bool
+	size  int64 // as it was left, or 0 if it must be written anew
+
+	// The store's mutex guards these.
+	unsaved []entry
+	ticked  time.Time
 }
 
-// Run reads the file, and then keeps it up to date. When the context ends, it first writes what is unsaved.
-func (s *Store) Run(ctx context.Context) {
-	if s.path != "" {
-		s.saver.Request()
-		s.saver.Run(ctx)
+func newFile(store *Store, path string) *file {
+	f := &file{store: store, path: path}
+	f.saver = savedfile.NewSaver("--history.file", path, f.sync, store.logger)
+	return f
+}
+
+func (f *file) run(ctx context.Context) {
+	f.saver.Request()
+	saving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() {
+		f.saver.Request() // for the time at which this run ended
+		stop()
+	})
+	f.saver.Run(saving)
+}
+
+// add keeps no more than would be appended.
+func (f *file) add(e entry) {
+	if len(f.unsaved) <= maxSpareLines {
+		f.unsaved = append(f.unsaved, e)
+	}
+	f.saver.Request()
+}
+
+func (f *file) noteTime(now time.Time, changed bool) {
+	if changed || now.Sub(f.ticked) >= fileTick {
+		f.ticked = now
+		f.saver.Request()
 	}
 }
 
 // sync brings the file up to date.
-func (s *Store) sync() error {
-	if !s.file.read {
-		err := s.read(&s.file)
-		s.mu.Lock()
-		s.loaded = true
-		s.mu.Unlock()
-		s.news.Notify()
-		if err != nil {
+func (f *file) sync() error {
+	if !f.read {
+		if err := f.load(); err != nil {
 			return err
 		}
+		f.read = true
 	}
-	return s.write(&s.file)
+	return f.write()
 }
 
-func (s *Store) read(f *file) error {
-	if exists, err := savedfile.Exists(s.path); !exists {
-		f.read = err == nil
+func (f *file) load() error {
+	defer f.store.news.Notify()
+	if exists, err := savedfile.Exists(f.path); !exists {
 		return err
 	}
-	opened, err := os.Open(s.path)
+	opened, err := os.Open(f.path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = opened.Close() }()
-	terms := map[string]Term{}
-	damaged, err := decode(opened, func(e entry) {
-		if e.Term != nil {
-			terms[e.Term.Component] = *e.Term
-		}
-		if h := e.Handover; h != nil {
-			h.Recorded, h.Final = h.Time, true
-			s.mu.Lock()
-			s.put(*h)
-			s.mu.Unlock()
+	err = f.store.merge(opened, true, func(entry) {
+		if f.store.configMap != nil {
+			f.store.configMap.noteChange()
 		}
 	})
-	if damaged > 0 {
-		s.logger.Warn("Skipping damaged lines of the history file", "file", s.path, "count", damaged)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for name, term := range terms {
-		if _, seen := s.terms[name]; !seen {
-			term.Restored = true
-			s.terms[name], s.changed[name] = term, true
-		}
-	}
-	f.read = err == nil
-	return err
-}
-
-// write appends what is new, or writes the file anew: at the start, after a failure, and when it has grown.
-func (s *Store) write(f *file) (err error) {
-	s.mu.Lock()
-	anew := !f.appendable || s.tooManyUnsaved || f.lines+len(s.unsaved)+len(s.unsavedTerms) > s.size+len(s.terms)+maxSpareLines
-	entries := s.takeEntries(anew)
-	s.mu.Unlock()
 	switch {
-	case anew:
-		f.lines, err = 0, savedfile.Replace(s.path, encode(headerLine, entries), 0o644)
-	case len(entries) > 0:
-		err = appendTo(s.path, encode(nil, entries))
+	case errors.Is(err, errNoHistory):
+		return fmt.Errorf("%w; give the flag another path", err)
+	case errors.Is(err, errLaterRelease):
+		return fmt.Errorf("%w; run that release, or give the flag another path", err)
+	default:
+		return err
 	}
-	f.lines, f.appendable = f.lines+len(entries), err == nil
-	return err
 }
 
-// takeEntries returns the unsaved entries, or all, and takes them to be saved.
-func (s *Store) takeEntries(all bool) (entries []entry) {
-	handovers, names := s.unsaved, maps.Keys(s.unsavedTerms)
-	if all {
-		handovers, names = s.matching(func(h Handover) bool { return h.Final }), maps.Keys(s.terms)
+// write appends what is new. It writes the file anew at the start, after a failure, when it has grown, and when somebody else has changed it.
+func (f *file) write() (err error) {
+	info, err := os.Stat(f.path)
+	asLeft := err == nil && f.size > 0 && info.Size() == f.size
+
+	s := f.store
+	s.mu.Lock()
+	entries := slices.Concat(f.unsaved, s.coverage.entries(2))
+	anew := !asLeft || len(f.unsaved) > maxSpareLines || f.lines+len(entries) > len(s.handovers.places)+2*len(s.terms)+maxSpareLines
+	if anew {
+		s.trimIfOver(maxHandovers)
+		entries = slices.Concat(entriesOf(s.handovers.since("", time.Time{})), s.termEntries(s.handovers.dropped), s.coverage.entries(maxSpans))
 	}
-	for i := range handovers {
-		entries = append(entries, entry{Handover: &handovers[i]})
+	f.unsaved = nil
+	s.mu.Unlock()
+
+	lines, _ := encode(entries, math.MaxInt)
+	if anew {
+		lines = slices.Concat(headerLine, lines)
+		f.lines, f.size, err = 0, 0, savedfile.Replace(f.path, lines, 0o644)
+	} else {
+		err = appendTo(f.path, lines)
 	}
-	for _, name := range slices.Sorted(names) {
-		// A term waits for its handover. If this process is killed first, the next one finds that unobserved.
-		if list := s.handovers[name]; all || len(list) == 0 || list[len(list)-1].Final {
-			entries = append(entries, entry{Term: new(s.terms[name])})
-			delete(s.unsavedTerms, name)
-		}
+	f.lines, f.size = f.lines+len(entries), f.size+int64(len(lines))
+	if err != nil {
+		f.size = 0
 	}
-	s.unsaved, s.tooManyUnsaved = nil, false
-	return entries
+	return err
 }
 
 func appendTo(path string, data []byte) error {

@@ -1,4 +1,4 @@
-// Package history keeps the handovers: in memory, in the log, and in a file across restarts.
+// Package history keeps the handovers: in memory, in the log, in a file across restarts, and in a ConfigMap across pods.
 package history
 
 import (
@@ -14,6 +14,8 @@ type Handover struct {
 	Time      time.Time `json:"time"` // in UTC
 	From      string    `json:"from"`
 	To        string    `json:"to"`
+	// LastSeen is when the old leader was last known to lead. From then until Time there was none, or nobody could tell.
+	LastSeen time.Time `json:"last_seen,omitzero"`
 	// GapSeconds is the time with no leader, or nil if either end of it was not seen.
 	GapSeconds *float64 `json:"gap_seconds,omitempty"`
 	Cause      Cause    `json:"cause"`
@@ -37,12 +39,20 @@ type Term struct {
 	Election bool `json:"election,omitempty"`
 	// Interrupted says that this term's release was no mutex's: the holder had missed its renewals, or its pod was ending.
 	Interrupted bool `json:"interrupted,omitempty"`
-	// Restored says that an earlier run saved it, and that it has not been compared with its lock since.
-	Restored bool `json:"-"`
 }
 
-func (h Handover) is(other Handover) bool {
-	return h.Term == other.Term && h.To == other.To
+func (t Term) sameAs(other Term) bool {
+	return t.Identity == other.Identity && t.Acquired.Equal(other.Acquired)
+}
+
+func (t Term) equal(other Term) bool {
+	return t.Component == other.Component && t.sameAs(other) && t.Election == other.Election && t.Interrupted == other.Interrupted
+}
+
+// remembering returns the term with what another of the same lock has shown of it.
+func (t Term) remembering(other Term) Term {
+	t.Election, t.Interrupted = t.Election || other.Election, t.Interrupted || (t.sameAs(other) && other.Interrupted)
+	return t
 }
 
 func (h Handover) log(logger *slog.Logger) {

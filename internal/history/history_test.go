@@ -30,7 +30,7 @@ func handover(component string, n int) Handover {
 // run is one run of the exporter: it reads the file, does something, and stops.
 func run(path string, during func(*Store)) *Store {
 	loaded := reader.NewSignal()
-	s := NewStore(path, loaded, slog.New(slog.DiscardHandler))
+	s := NewStore(nil, Options{File: path}, loaded, slog.New(slog.DiscardHandler))
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { s.Run(ctx) })
@@ -44,6 +44,10 @@ func run(path string, during func(*Store)) *Store {
 }
 
 func (s *Store) add(h Handover) { s.Set(Inputs{Handovers: []Handover{h}}) }
+
+func (s *Store) all(name string) []Handover {
+	return s.Record(Query{Component: name}, time.Now(), nil).Handovers
+}
 
 func (s *Store) latest(name string) ([]Handover, map[Cause]int64) {
 	recent := s.Snapshot().Recent[name]
@@ -82,11 +86,11 @@ func TestFirstFormatOpensWhole(t *testing.T) {
 			Cause: OOMKilled, Final: true, Term: "1772593965-5b1c09e2",
 			Evidence: "Container kube-scheduler of pod kube-system/kube-scheduler-cp1 ended with exit code 137 (OOMKilled) at 03:12:30 UTC.",
 		}}
-		if diff := cmp.Diff(want, s.Since("", time.Time{}), cmpopts.IgnoreFields(Handover{}, "Recorded")); diff != "" {
+		if diff := cmp.Diff(want, s.all(""), cmpopts.IgnoreFields(Handover{}, "Recorded")); diff != "" {
 			t.Error(diff)
 		}
-		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5, false, false, true}
-		if saved := s.Snapshot().Recent["kube-scheduler"].Term; !cmp.Equal(saved, wantTerm) {
+		wantTerm := Term{"kube-scheduler", "cp2", "cp2_10979c70-0c12-4229-9da2-77bdf5fb9021", time.Date(2026, 3, 4, 3, 12, 45, 49e7, time.UTC), 5, false, false}
+		if saved := s.Snapshot().Recent["kube-scheduler"].Restored; !cmp.Equal(saved, wantTerm) {
 			t.Errorf("got %+v", saved)
 		}
 	}
@@ -98,7 +102,7 @@ func TestTornWriteCostsOnlyThatEntry(t *testing.T) {
 		path := fileWith(t, whole[:size])
 		complete := bytes.Count(whole[:bytes.LastIndexByte(whole[:size+1], '\n')+1], []byte(`{"handover"`))
 		run(path, func(s *Store) { s.add(handover("new", 1)) })
-		if got := run(path, nil).Since("", time.Time{}); len(got) != complete+1 || got[0].From != "a\n" {
+		if got := run(path, nil).all(""); len(got) != complete+1 || got[0].From != "a\n" {
 			t.Fatalf("cut at %d: want %d old handovers and the new one, got %+v", size, complete, got)
 		}
 	}
@@ -107,8 +111,8 @@ func TestTornWriteCostsOnlyThatEntry(t *testing.T) {
 func TestFileThatIsNotOursIsLeftAlone(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"format":"control-plane-exporter history","version":2}` + "\nwho knows": "format version 2",
-		"elections: {}\n":          "not a history file",
-		strings.Repeat("x", 10000): "not a history file",
+		"elections: {}\n":          "not a history",
+		strings.Repeat("x", 10000): "not a history",
 	} {
 		path := fileWith(t, []byte(content))
 		s := run(path, func(s *Store) { s.add(handover("a", 1)) })
@@ -122,7 +126,7 @@ func TestFileThatIsNotOursIsLeftAlone(t *testing.T) {
 func TestFailedWritesAreMadeUpFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "history")
-		s := NewStore(path, nil, slog.New(slog.DiscardHandler))
+		s := NewStore(nil, Options{File: path}, nil, slog.New(slog.DiscardHandler))
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		go s.Run(ctx)
@@ -138,7 +142,7 @@ func TestFailedWritesAreMadeUpFor(t *testing.T) {
 			t.Errorf("on a full disk, got %v", err)
 		}
 		time.Sleep(time.Minute)
-		if got := run(fileWith(t, read(t, path)), nil).Since("a", time.Time{}); len(got) != 2 || s.Snapshot().Sources[0].Err != nil {
+		if got := run(fileWith(t, read(t, path)), nil).all("a"); len(got) != 2 || s.Snapshot().Sources[0].Err != nil {
 			t.Errorf("got %+v, %v", got, s.Snapshot().Sources[0].Err)
 		}
 	})
@@ -176,7 +180,7 @@ func TestBusyLockPushesOutOnlyItsOwn(t *testing.T) {
 	})
 	s := run(path, nil)
 	for name, want := range map[string]int{"": maxHandovers, "kube-scheduler": 6000, "quiet/lock": 1} {
-		if got := len(s.Since(name, time.Time{})); got != want {
+		if got := len(s.all(name)); got != want {
 			t.Errorf("%q has %d handovers, want %d", name, got, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 )
 
@@ -121,6 +122,24 @@ func Create[T any](ctx context.Context, c *Client, path string, object T) (answe
 	}
 	err = json.Unmarshal(body, &answer)
 	return answer, err
+}
+
+// SetKey writes one key of a ConfigMap if that is still at a version, and returns its new version. It is this program's only write.
+func SetKey(ctx context.Context, c *Client, q Query, version, key, value string) (string, error) {
+	patch, err := json.Marshal(corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{ResourceVersion: version}, Data: map[string]string{key: value}})
+	if err != nil {
+		return "", err
+	}
+	answer, err := c.rest.Patch(types.MergePatchType).MaxRetries(0).AbsPath("/api/v1/namespaces", q.Namespace, q.Resource.Name, q.Name).
+		Param("fieldManager", "control-plane-exporter").Body(patch).Do(ctx).Get()
+	if err != nil {
+		return "", withRule(err, q.rule("get", "patch"))
+	}
+	written, err := as[Object](answer)
+	if err != nil {
+		return "", err
+	}
+	return written.GetResourceVersion(), nil
 }
 
 func as[O Object](object runtime.Object) (O, error) {

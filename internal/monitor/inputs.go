@@ -173,13 +173,10 @@ func holders(r view.Readings, former map[string][]workloads.Holder) []workloads.
 // electionTerm is longer than a mutex is held.
 const electionTerm = time.Hour
 
-// historyInputs adds who holds each lock to the handovers. That waits for the file, whose terms must first be compared with the present.
+// historyInputs adds who holds each lock to the handovers.
 func historyInputs(r view.Readings, found cause.Findings) history.Inputs {
-	in := history.Inputs{Now: r.Now(), Handovers: found.Handovers}
-	if !r.History.Loaded {
-		return in
-	}
-	in.Handovers = append(in.Handovers, cause.WhileAway(r)...)
+	missed, compared := cause.WhileAway(r)
+	in := history.Inputs{Now: r.Now(), Handovers: slices.Concat(found.Handovers, missed), Compared: compared, Seen: r.Locks.Seen, Outages: found.Outages}
 	existing, anyLock := make(map[string]bool, len(r.Locks.Elections)), false
 	for i := range r.Locks.Elections {
 		e := &r.Locks.Elections[i]

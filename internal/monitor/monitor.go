@@ -21,16 +21,15 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/workloads"
 )
 
-// saveWait is how long Wait waits for a disk that hangs.
-const saveWait = 2 * time.Second
+// saveWait is how long Wait waits for a disk or an API server that hangs.
+const saveWait = history.StopTimeout + time.Second/2
 
 // Options are the settings that do not change while a Monitor runs.
 type Options struct {
 	Discovery targets.Options
 	// NoOperators leaves the pods behind operators' locks unread.
 	NoOperators bool
-	// HistoryFile keeps the handovers across restarts, unless it is empty.
-	HistoryFile string
+	History     history.Options
 }
 
 // checkReader lets a test replay recorded checks.
@@ -72,7 +71,7 @@ func New(client *kube.Client, options Options, logger *slog.Logger) *Monitor {
 		etcd:       etcd.NewWatcher(news, logger),
 		checks:     checks.NewReader(client, news),
 		autoscaler: autoscaler.NewWatcher(client, news, logger),
-		history:    history.NewStore(options.HistoryFile, news, logger),
+		history:    history.NewStore(client, options.History, news, logger),
 	}
 	m.config.Store(&config.Exporter{})
 	return m
@@ -136,9 +135,10 @@ func (m *Monitor) pods() *workloads.Snapshot {
 	return m.workloads.Snapshot()
 }
 
-// History returns a component's handovers since a time, newest first. An empty component means all.
-func (m *Monitor) History(component string, since time.Time) []history.Handover {
-	return m.history.Since(component, since)
+// History returns a component's record since a time. An empty component means all.
+func (m *Monitor) History(component string, since time.Time) history.Record {
+	locks := m.elections.Snapshot()
+	return m.history.Record(history.Query{Component: component, Since: since}, locks.Time, locks.Seen)
 }
 
 // Ready reports whether the answers are complete, or as complete as RBAC allows. An outage does not undo it.

@@ -103,7 +103,7 @@ func TestOnlyARecentCordonExplainsAnEnd(t *testing.T) {
 			fakeapi.Pass(17 * time.Second)
 			api.lead(t, component.Scheduler, "cp2")
 			fakeapi.Pass(cause.MaxWait + 2*time.Second)
-			if got := m.History("", time.Time{}); len(got) != 1 || !got[0].Final || got[0].Cause != c.want {
+			if got := m.History("", time.Time{}).Handovers; len(got) != 1 || !got[0].Final || got[0].Cause != c.want {
 				t.Errorf("%s: want %s, got %+v", name, c.want, got)
 			}
 		})
@@ -113,7 +113,7 @@ func TestOnlyARecentCordonExplainsAnEnd(t *testing.T) {
 func TestStoppingLosesNoHandover(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, logger := newCluster(t), slog.New(slog.DiscardHandler)
-		options := Options{HistoryFile: filepath.Join(t.TempDir(), "history")}
+		options := Options{History: history.Options{File: filepath.Join(t.TempDir(), "history")}}
 		handOver := func(to string) {
 			c.stopLock[component.Scheduler]()
 			c.lead(t, component.Scheduler, to)
@@ -128,7 +128,7 @@ func TestStoppingLosesNoHandover(t *testing.T) {
 			stop()
 			m.Wait()
 			fakeapi.Pass(time.Minute)
-			return m.History("", time.Time{})
+			return m.History("", time.Time{}).Handovers
 		}
 		run(func() { handOver("cp2"); handOver("cp3") })
 		handOver("cp1")

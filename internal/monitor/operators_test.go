@@ -72,7 +72,7 @@ func electionOf(m *Monitor, name string) view.Election {
 
 func expectCause(t *testing.T, m *Monitor, name string, want history.Cause) {
 	t.Helper()
-	if got := m.History(name, time.Time{}); len(got) != 1 || !got[0].Final || got[0].Cause != want {
+	if got := m.History(name, time.Time{}).Handovers; len(got) != 1 || !got[0].Final || got[0].Cause != want {
 		t.Errorf("%s: want %s, got %+v", name, want, got)
 	}
 }

@@ -80,7 +80,7 @@ func replay(t *testing.T, name string, observations []lab.Observation) []history
 		}
 	}
 	fakeapi.Pass(cause.MaxWait + 2*time.Second)
-	return m.History(name, time.Time{})
+	return m.History(name, time.Time{}).Handovers
 }
 
 // recordedChecks stands in for the reader of checks. Those of the other Nodes pass.

@@ -27,7 +27,7 @@ var (
 
 func serve(current func() view.View) *http.ServeMux {
 	mux := http.NewServeMux()
-	Register(mux, func() view.View { return view.Judge(current()) }, "")
+	Register(mux, func() view.View { return view.Judge(current()) }, nil, "")
 	for _, path := range []string{"/metrics", "/sd", "/api/v1/history"} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "this is "+r.URL.String()) })
 	}

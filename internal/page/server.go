@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
@@ -25,6 +26,7 @@ var linked = map[string]string{"metrics": "/metrics", "sd": "/sd", "status": "/a
 type server struct {
 	mux       *http.ServeMux
 	current   func() view.View
+	history   func(component string, since time.Time) history.Record
 	namespace string
 	started   time.Time
 
@@ -40,8 +42,8 @@ type snapshot struct {
 }
 
 // Register adds the routes / and /api/v1/status. The namespace is that of the exporter's pod, or empty.
-func Register(mux *http.ServeMux, current func() view.View, namespace string) {
-	s := &server{mux: mux, current: current, namespace: namespace, started: time.Now()}
+func Register(mux *http.ServeMux, current func() view.View, record func(component string, since time.Time) history.Record, namespace string) {
+	s := &server{mux: mux, current: current, history: record, namespace: namespace, started: time.Now()}
 	mux.HandleFunc("GET /{$}", s.servePage)
 	mux.HandleFunc("GET /api/v1/status", s.serveJSON)
 }

@@ -1,10 +1,12 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,12 +18,16 @@ import (
 // History is the JSON of /api/v1/history.
 type History struct {
 	// ReadFrom is set by the command.
-	ReadFrom  *Origin    `json:"read_from,omitempty"`
-	Handovers []Handover `json:"handovers"` // newest first
+	ReadFrom *Origin `json:"read_from,omitempty"`
+	// Since is the start of the record. Asked is the start of the time that the command was asked about.
+	Since     time.Time        `json:"since"`
+	Asked     time.Time        `json:"-"`
+	Handovers []Handover       `json:"handovers"` // newest first
+	Outages   []history.Outage `json:"outages"`   // newest first
 }
 
-// HistoryHandler serves what handovers returns for a component, or for all, since a time.
-func HistoryHandler(handovers func(component string, since time.Time) []history.Handover) http.HandlerFunc {
+// HistoryHandler serves the record of a component, or for all, since a time.
+func HistoryHandler(record func(component string, since time.Time) history.Record) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		component, since, err := parseHistoryQuery(r.URL.RawQuery)
 		if err != nil {
@@ -30,7 +36,9 @@ func HistoryHandler(handovers func(component string, since time.Time) []history.
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_ = WriteJSON(w, History{Handovers: convert(handovers(component, since), handoverOf)}) // it fails only if the client has gone
+		found := record(component, since)
+		answer := History{Since: found.Since, Handovers: convert(found.Handovers, handoverOf), Outages: append([]history.Outage{}, found.Outages...)}
+		_ = WriteJSON(w, answer) // it fails only if the client has gone
 	}
 }
 
@@ -68,19 +76,53 @@ func ParseSince(s string, now time.Time) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("since is %q; give a duration such as 90m or 7d, or an RFC 3339 time such as 2026-03-04T12:00:00Z", s)
 }
 
-// WriteText writes the handovers for a terminal.
+// WriteText writes the handovers for a terminal, with the outages among them.
 func (h History) WriteText(w io.Writer) error {
 	t := NewTerminal(w)
 	t.Row(h.ReadFrom.String())
-	if len(h.Handovers) == 0 {
+	if h.Since.After(h.Asked) {
+		t.Row("Its record starts at " + utc(h.Since) + ", so it may lack handovers from before that.")
+	}
+	unseen := func(o history.Outage) bool { return o.Kind == history.Unwatched || o.Kind == history.Blind }
+	switch {
+	case len(h.Handovers) > 0:
+	case h.Since.After(h.Asked) || slices.ContainsFunc(h.Outages, unseen):
+		t.Heading("The exporter has recorded no handover in the part of that time that it watched.")
+	default:
 		t.Heading("The exporter has recorded no handover in that time.")
-	} else {
+	}
+	if len(h.Handovers)+len(h.Outages) > 0 {
 		t.Heading("TIME (UTC)", "COMPONENT", "HANDOVER", "GAP", "CAUSE", "EVIDENCE")
 	}
-	for _, one := range h.Handovers {
-		t.Row(one.Time.UTC().Format(time.RFC3339), one.Component, one.Change(), strings.TrimPrefix(one.Gap(), "gap "), one.why(), one.Evidence)
+	outages := h.Outages
+	writeOutagesAfter := func(at time.Time) {
+		for ; len(outages) > 0 && outages[0].Start.After(at); outages = outages[1:] {
+			o := outages[0]
+			t.Row(utc(o.Start), o.Component, "outage", "", string(o.Kind), DescribeOutage(o))
+		}
 	}
+	for _, one := range h.Handovers {
+		writeOutagesAfter(one.Time)
+		t.Row(utc(one.Time), one.Component, one.Change(), strings.TrimPrefix(one.Gap(), "gap "), one.why(), one.Evidence)
+	}
+	writeOutagesAfter(time.Time{})
 	return t.Flush()
+}
+
+func utc(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// DescribeOutage says in a sentence what was missing, and for how long.
+func DescribeOutage(o history.Outage) string {
+	what := map[history.OutageKind]string{
+		history.Unwatched: "No exporter ran",
+		history.Blind:     "The API could not be read",
+		history.NoQuorum:  o.Component + " had no quorum",
+		history.Alarm:     o.Component + " refused writes for an alarm",
+	}[o.Kind]
+	if o.End.IsZero() {
+		return cmp.Or(what, "It began") + " then, and that has not ended."
+	}
+	return cmp.Or(what, "It lasted") + " for " + o.End.Sub(o.Start).Round(time.Second).String() + "."
 }
 
 func (h Handover) why() string {

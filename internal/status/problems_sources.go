@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -32,6 +33,10 @@ func (p *problems) ofSources(v view.View) {
 		p.add(Warning, Subject{Source: v.Sources[i].Name}, "The watches fail at once, so the objects are listed again and again.",
 			"To spare the API server that load, check any proxy before the API server.")
 	}
+	if v.HistoryDamaged > 0 {
+		p.add(Info, Subject{}, Plural(v.HistoryDamaged, "line", "lines")+" of the saved history could not be read. All others were kept.",
+			"No action is needed, unless it happens again. Then find out what else writes to the history's file or ConfigMap.")
+	}
 	outage := v.Sources.APIFails() // then every watch fails for the one reason
 	for _, s := range v.Sources {
 		if s.Up() || slices.ContainsFunc(s.Errs, kube.IsRefusal) || s.Name == "relays" { // each relay is a target with a problem of its own
@@ -55,6 +60,8 @@ func (p *problems) ofSources(v view.View) {
 		case localFixes[s.Name] != "":
 			p.add(Warning, about, cause, localFixes[s.Name])
 		case outage:
+		case s.Name == history.ConfigMapSource:
+			p.add(Warning, about, "The history will not outlast this pod: "+why+".", "Do what that says, or check the API servers. Until then the history is kept in memory, and nothing is lost.")
 		case s.Name == "autoscaler-status":
 			p.add(Warning, about, cause, "Check autoscaler.status_configmap in the config file. If that is right, this autoscaler's format is not supported.")
 		default:

@@ -208,7 +208,7 @@ func TestTextStaysText(t *testing.T) {
 	v.Elections[0].History = []history.Handover{{Time: now, From: hostile, To: "b", Evidence: hostile}}
 	report := reportOf(v)
 	var encoded, handovers strings.Builder
-	if err := errors.Join(report.WriteJSON(&encoded), History{&Origin{}, report.Elections[0].Handovers}.WriteText(&handovers)); err != nil {
+	if err := errors.Join(report.WriteJSON(&encoded), History{ReadFrom: &Origin{}, Handovers: report.Elections[0].Handovers}.WriteText(&handovers)); err != nil {
 		t.Fatal(err)
 	}
 	for _, output := range []string{textOf(t, report, Verbose), handovers.String(), encoded.String()} {
@@ -221,11 +221,11 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestHistoryQuery(t *testing.T) {
-	handler := HistoryHandler(func(component string, since time.Time) []history.Handover {
+	handler := HistoryHandler(func(component string, since time.Time) history.Record {
 		if component == "none" {
-			return nil
+			return history.Record{}
 		}
-		return []history.Handover{{Component: component, Time: since.UTC(), Evidence: time.Since(since).Round(time.Hour).String()}}
+		return history.Record{Handovers: []history.Handover{{Component: component, Time: since.UTC(), Evidence: time.Since(since).Round(time.Hour).String()}}}
 	})
 	for query, want := range map[string]string{
 		"":                                `200 "time": "0001-01-01`,

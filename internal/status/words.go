@@ -114,10 +114,14 @@ func (h Handover) Change() string {
 
 // Gap spells how long nobody led.
 func (h Handover) Gap() string {
-	if h.GapSeconds == nil {
+	switch {
+	case h.GapSeconds != nil:
+		return fmt.Sprintf("gap %.1fs", *h.GapSeconds)
+	case !h.LastSeen.IsZero():
+		return "gap at most " + (h.Time.Sub(h.LastSeen) + time.Second - 1).Truncate(time.Second).String()
+	default:
 		return "gap unknown"
 	}
-	return fmt.Sprintf("gap %.1fs", *h.GapSeconds)
 }
 
 // State spells whether the source can see.

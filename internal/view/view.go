@@ -33,6 +33,8 @@ type View struct {
 	Sources    Sources
 	// WorkloadsOverLimit counts the holders whose pods are not looked for.
 	WorkloadsOverLimit int
+	// HistoryDamaged counts the saved lines that could not be read.
+	HistoryDamaged int
 	// OperatorsRefused is why operators' pods cannot be read, if RBAC is the reason. That is no fault.
 	OperatorsRefused error
 	ConfigErr        error // why the last reload failed
@@ -52,7 +54,7 @@ func Join(r Readings) View {
 		Cluster: r.Cluster, Probing: r.Options.Probe,
 		Locks: r.Locks.Summary, Discovery: r.Targets, Operators: r.operators(), Autoscaler: r.Autoscaler.Status,
 		Checks: r.Checks, Heartbeats: r.heartbeats(), Asking: !r.Etcd.Settled || !r.Checks.Settled(),
-		WorkloadsOverLimit: r.Pods.OverLimit, OperatorsRefused: r.Pods.Refused(),
+		HistoryDamaged: r.History.Damaged, WorkloadsOverLimit: r.Pods.OverLimit, OperatorsRefused: r.Pods.Refused(),
 	}
 	v.Sources = sourcesOf(v.Now, slices.Concat(
 		r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.Nodes.Sources, r.History.Sources))
