@@ -17,7 +17,7 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Every replica serves the same answers. 0 installs only the rights, for a sidecar.
+# Every replica serves, and they share one history through its ConfigMap. 0 starts no exporter, for a sidecar.
 replicas: 1
 
 # The exporter's config file. The chart grants the rights that it calls for.
@@ -28,7 +28,13 @@ config: {}
 operators:
   enabled: true
 
-# Keeps the history and the saved targets when the pod is replaced. For one replica.
+# Keeps the history in a ConfigMap, so that it outlives the pod. That is the one object
+# that the exporter may write. Turning this off deletes it.
+history:
+  enabled: true
+
+# Keeps the saved targets and the history's file on a volume, for one replica. The history does
+# not need it. On a cluster with no StorageClass it leaves the pod Pending.
 persistence:
   enabled: false
   existingClaim: ""

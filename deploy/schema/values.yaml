@@ -63,6 +63,8 @@ properties:
   replicas: *count
   operators:
     properties: {enabled: *boolean}
+  history:
+    properties: {enabled: *boolean}
   persistence:
     properties:
       enabled: *boolean

@@ -14,6 +14,11 @@ this one. So templates read newer values as (.Values.a).b, or through dig.
 {{ .Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
+{{/* Prints the name of the history's ConfigMap, or nothing if there is none. */}}
+{{- define "control-plane-exporter.historyName" -}}
+{{ if dig "history" "enabled" true .Values.AsMap }}{{ include "control-plane-exporter.name" . }}-history{{ end }}
+{{- end }}
+
 {{- define "control-plane-exporter.port" -}}
 {{ (.Values.service).port | default 10290 | int }}
 {{- end }}

@@ -53,6 +53,13 @@
 - namespace: {{ include "control-plane-exporter.namespace" . | quote }}
   resources: [pods]
   verbs: [list, watch]
+{{- with include "control-plane-exporter.historyName" . }}
+# The only write. There is no create, since RBAC cannot limit that to one name.
+- namespace: {{ include "control-plane-exporter.namespace" $ | quote }}
+  resources: [configmaps]
+  resourceNames: [{{ quote . }}]
+  verbs: [get, list, watch, patch]
+{{- end }}
 {{- range $elections.legacy_namespaces }}
 - namespace: {{ quote . }}
   resources: [endpoints, configmaps]

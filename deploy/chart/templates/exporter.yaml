@@ -76,6 +76,9 @@ spec:
             - serve
             - --sd.file=/var/lib/control-plane-exporter/targets.json
             - --history.file=/var/lib/control-plane-exporter/history.jsonl
+            {{- with include "control-plane-exporter.historyName" . }}
+            - --history.configmap={{ include "control-plane-exporter.namespace" $ }}/{{ . }}
+            {{- end }}
             {{- if .Values.config }}
             - --config.file=/etc/control-plane-exporter/config.yaml
             {{- end }}

@@ -3,3 +3,6 @@
 replicas: 0
 serviceAccount:
   existingName: prometheus
+# Prometheus sends that account's token to its targets, so it gets no right to write.
+history:
+  enabled: false

@@ -40,6 +40,17 @@ metadata:
     app.kubernetes.io/name: control-plane-exporter
     app.kubernetes.io/version: 0.2.0
 ---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: "control-plane-exporter-history"
+  namespace: "control-plane-exporter"
+  labels:
+    app.kubernetes.io/component: exporter
+    app.kubernetes.io/instance: control-plane-exporter
+    app.kubernetes.io/name: control-plane-exporter
+    app.kubernetes.io/version: 0.2.0
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -191,6 +202,17 @@ rules:
     verbs:
     - list
     - watch
+  - apiGroups:
+    - ""
+    resourceNames:
+    - control-plane-exporter-history
+    resources:
+    - configmaps
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -550,6 +572,7 @@ spec:
             - serve
             - --sd.file=/var/lib/control-plane-exporter/targets.json
             - --history.file=/var/lib/control-plane-exporter/history.jsonl
+            - --history.configmap=control-plane-exporter/control-plane-exporter-history
           ports:
             - name: http
               containerPort: 10290

@@ -25,11 +25,11 @@ func TestDefaultInstall(t *testing.T) {
 		kinds[object.GetObjectKind().GroupVersionKind().Kind] = true
 	}
 	equal(t, "kinds", slices.Sorted(maps.Keys(kinds)),
-		[]string{"ClusterRole", "ClusterRoleBinding", "Deployment", "PriorityClass", "Role", "RoleBinding", "Service", "ServiceAccount"})
+		[]string{"ClusterRole", "ClusterRoleBinding", "ConfigMap", "Deployment", "PriorityClass", "Role", "RoleBinding", "Service", "ServiceAccount"})
 	equal(t, "the Service's port", named[*corev1.Service](t, objects, release).Spec.Ports[0].Port, 10290)
 	for right := range rights(objects) {
-		if !slices.Contains([]string{"get", "list", "watch"}, right.Verb) || right.Resource == "secrets" ||
-			(right.Resource == "configmaps" && right.Name == "") {
+		mayWrite := !slices.Contains([]string{"get", "list", "watch"}, right.Verb)
+		if (mayWrite && right != historyRight("patch")) || right.Resource == "secrets" || (right.Resource == "configmaps" && right.Name == "") {
 			t.Errorf("too wide a right: %+v", right)
 		}
 	}
@@ -107,6 +107,7 @@ func TestValuesReachThePods(t *testing.T) {
 func TestBadValuesAreRefused(t *testing.T) {
 	for value, want := range map[string]string{
 		"replicaCount=2":                                                              "replicaCount",
+		"history.enable=false":                                                        "enable",
 		"relay.enable=true":                                                           "enable",
 		"relay.etcdCerts.enabled=true":                                                "also set relay.enabled=true",
 		"relay.etcdCerts.preset=minikube":                                             "kubespray",

@@ -32,15 +32,19 @@ import (
 
 const (
 	// release names the release, its namespace, and most of its objects.
-	release   = "control-plane-exporter"
-	relayName = release + "-relay"
+	release     = "control-plane-exporter"
+	relayName   = release + "-relay"
+	historyName = release + "-history"
 
 	namespacePath  = "/api/v1/namespaces/" + release
+	historyPath    = namespacePath + "/configmaps/" + historyName
 	serviceAddress = release + "." + release + ".svc:10290"
 
 	withRelay = "--set=relay.enabled=true"
 	withKeys  = "--set=relay.etcdCerts.enabled=true"
 	withStack = "--values=deploy/examples/kube-prometheus-stack/values.yaml"
+
+	withoutHistory = "--set=history.enabled=false"
 )
 
 // helm runs Helm at the top of the repository, in the release's namespace.

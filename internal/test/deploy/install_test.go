@@ -49,6 +49,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 			"http://control-plane-exporter.control-plane-exporter.svc:10290/sd",
 			"namespace control-plane-exporter pod-security.kubernetes.io/enforce=privileged",
 			"can read and write the whole cluster",
+			"ConfigMap " + historyName,
 		} {
 			if !strings.Contains(notes, want) {
 				t.Errorf("the notes lack %q:\n%s", want, notes)
@@ -126,7 +127,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 		setLevel(t, "restricted")
 		lab.Must(t, admit(t, pod))
 
-		defaults, want := render(t), map[right]bool{}
+		defaults, want := render(t, withoutHistory), map[right]bool{}
 		equal(t, "image", pod.Spec.Containers[0].Image, exporterPod(t, defaults).Spec.Containers[0].Image)
 		for right := range rights(defaults) {
 			right.Account = "prometheus"

@@ -209,7 +209,7 @@ func TestRulesAndDashboardsArriveWhole(t *testing.T) {
 		equal(t, file, strings.TrimSpace(configMap.Data[file]), strings.TrimSpace(lab.ReadFile(t, "mixin/generated/dashboards/"+file)))
 	}
 
-	objects = render(t, withStack, "--set=kubePrometheusStack.rules=false,kubePrometheusStack.dashboards=false")
+	objects = render(t, withStack, withoutHistory, "--set=kubePrometheusStack.rules=false,kubePrometheusStack.dashboards=false")
 	equal(t, "rules and dashboards when off", len(all[*monitoringv1.PrometheusRule](objects))+len(all[*corev1.ConfigMap](objects)), 0)
 }
 
