@@ -39,6 +39,8 @@ func TestRBAC(t *testing.T) {
 	unused := rights(k.objects)
 	// The scheduler checked this one, in the scrape above.
 	delete(unused, right{Account: relayName, Verb: "get", Path: "/metrics"})
+	// Only a replica whose write has clashed with another's needs this one.
+	delete(unused, historyRight("get"))
 	// The lab has no k0s.
 	delete(unused, right{Account: release, Verb: "list", Group: "etcd.k0sproject.io", Resource: "etcdmembers"})
 	lab.Wait(t, "every right to be used", func() error {
