@@ -31,12 +31,15 @@ type page struct {
 	Fixes    fixes
 	Locks    locks
 	Scraped  paged[targetRow]
+	// Doubted has the sources that count as up only because their next check is not yet due.
+	Doubted map[string]bool
 }
 
 func newPage(s *snapshot, values url.Values, started time.Time) *page {
 	p := &page{Report: s.Report, Query: newQuery(values), Update: values.Has("update")}
+	p.Doubted = s.doubted
 	p.Fixes = newFixes(s.advice, p.Query)
-	p.Verdict, p.Counts = newVerdict(p.Report, p.Fixes), newCounts(p.Report)
+	p.Verdict, p.Counts = newVerdict(p.Report, p.Fixes), newCounts(p.Report, p.Query)
 	p.Grid = newGrid(p.Report, p.Fixes)
 	p.Timeline = newTimeline(p.Report, p.Query, p.Grid.Nodes, started)
 	p.Locks, p.Scraped = newLocks(p.Report, p.Query, p.Fixes), newTargets(p.Report, p.Query, p.Fixes)

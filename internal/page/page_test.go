@@ -23,6 +23,8 @@ import (
 var (
 	tags  = regexp.MustCompile(`(<[^>]*>|\s)+`)
 	links = regexp.MustCompile(`<a [^>]*href="([^"]*)"`)
+
+	wholeLinks = regexp.MustCompile(`<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>`)
 )
 
 func serve(current func() view.View) *http.ServeMux {
@@ -47,7 +49,33 @@ func get(t testing.TB, handler http.Handler, target string) string {
 
 // words is the text of a page, with one space between its parts.
 func words(t *testing.T, v view.View, query string) string {
-	return html.UnescapeString(tags.ReplaceAllString(get(t, fixed(v), "/?update&"+query), " "))
+	return textOf(get(t, fixed(v), "/?update&"+query))
+}
+
+func textOf(markup string) string { return html.UnescapeString(tags.ReplaceAllString(markup, " ")) }
+
+// section returns the markup of one part of the page at a link.
+func section(t *testing.T, site http.Handler, link, id string) string {
+	t.Helper()
+	link, _, _ = strings.Cut(link, "#")
+	_, rest, found := strings.Cut(get(t, site, "/"+link), `<section id="`+id+`"`)
+	if !found {
+		t.Fatalf("the page has no section %s", id)
+	}
+	markup, _, _ := strings.Cut(rest, "</section>")
+	return "<section" + markup
+}
+
+// linkTo returns where the first link leads whose text starts in a certain way.
+func linkTo(t *testing.T, markup, text string) string {
+	t.Helper()
+	for _, link := range wholeLinks.FindAllStringSubmatch(markup, -1) {
+		if strings.HasPrefix(strings.TrimSpace(textOf(link[2])), text) {
+			return html.UnescapeString(link[1])
+		}
+	}
+	t.Fatalf("no link says %q in: %s", text, markup)
+	return ""
 }
 
 func TestWhatThePageSays(t *testing.T) {
@@ -76,24 +104,30 @@ func TestWhatThePageSays(t *testing.T) {
 		"cloud":    {cloud, "", []string{"Healthy", "no instance is listed", "cp1 cp2 kube-scheduler same leader for 120m Leader"}, nil},
 		"starting": {starting, "", []string{"Unknown", "No component", "No lock has been seen"}, nil},
 		"crowded": {crowded(calm("cp"), 300), "", []string{
-			"Locks Filter", "team-0059/operator", "team-0299/operator", "kube-scheduler", "295 more locks 270 with a leader, 25 idle", "team-0000/operator", "1 to 25 of 295",
+			"Locks", "Filter", "kube-scheduler", "team-0059/operator", "team-0299/operator", "295 more locks 270 with a leader, 25 idle", "team-0000/operator", "1 to 25 of 295",
 		}, []string{"team-0100"}},
 		"filtered":      {crowded(calm("cp"), 300), "filter=TEAM-01+idle", []string{"8 locks 8 idle", "team-0109", "No target matches"}, []string{"team-0100", "team-0009"}},
 		"past the end":  {crowded(calm("cp"), 300), "more=99&locks=-1&window=x", []string{"276 to 295 of 295"}, nil},
 		"one component": {incident("cp"), "component=etcd", []string{"Show all components", "cp3 to cp1"}, []string{"cp3 to cp2"}},
 	} {
-		page := words(t, c.view, c.query)
-		for rest, i := page, 0; i < len(c.want); i++ {
-			var found bool
-			if _, rest, found = strings.Cut(rest, c.want[i]); !found {
-				t.Errorf("%s: %q is missing or out of order in: %s", name, c.want[i], page)
-				break
-			}
+		t.Run(name, func(t *testing.T) { mustSay(t, words(t, c.view, c.query), c.want, c.never) })
+	}
+}
+
+// mustSay checks that a page has what is wanted in that order, and nothing of the rest.
+func mustSay(t *testing.T, page string, want, never []string) {
+	t.Helper()
+	rest := page
+	for _, text := range want {
+		var found bool
+		if _, rest, found = strings.Cut(rest, text); !found {
+			t.Errorf("%q is missing or out of order in: %s", text, page)
+			break
 		}
-		for _, text := range c.never {
-			if strings.Contains(page, text) {
-				t.Errorf("%s: %q is in: %s", name, text, page)
-			}
+	}
+	for _, text := range never {
+		if strings.Contains(page, text) {
+			t.Errorf("%q is in: %s", text, page)
 		}
 	}
 }
@@ -179,4 +213,19 @@ func BenchmarkUpdate(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestALongQueryDoesNotSwellThePage(t *testing.T) {
+	site, long := fixed(crowded(calm("cp"), 500)), strings.Repeat("+", 60000)
+	for _, key := range []string{"filter", "component", "window", "more", "other"} {
+		if size := len(get(t, site, "/?"+key+"="+long)); size > 100<<10 {
+			t.Errorf("with a long %s the page has %d bytes", key, size)
+		}
+	}
+}
+
+func TestTheConfigBehindAProxyThatSendsNoHeader(t *testing.T) {
+	site := fixed(calm("cp"))
+	mustSay(t, section(t, site, "?update=/", "prometheus"), []string{"http://example.com/sd"}, []string{"# CHECK"})
+	mustSay(t, section(t, site, "?update=/prefix/", "prometheus"), []string{"# CHECK"}, []string{"http://example.com/sd"})
 }

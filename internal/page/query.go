@@ -8,25 +8,58 @@ import (
 	"strings"
 )
 
+// The limits of a query's values, in bytes. Every link repeats them, so a long one would swell the page.
+const (
+	longestValue     = 100
+	longestComponent = 320 // a namespace and a name
+)
+
+var (
+	choiceKeys = []string{"component", "window", "filter", "state"}
+	// pageKeys each hold the page of one list.
+	pageKeys = []string{"handovers", "changed", "problems", "locks", "more", "targets"}
+)
+
 // query is the reader's choices. All of them live in the URL, so that a link shows a colleague the same thing.
 type query struct {
 	url.Values
 	words []string // of the filter, in lower case
 }
 
-func newQuery(values url.Values) query {
-	values = maps.Clone(values)
-	values.Del("update")
+// choice is one of a row of links, of which one is in force.
+type choice struct {
+	Name, Link string
+	Chosen     bool
+}
+
+func newQuery(asked url.Values) query {
+	values := url.Values{}
+	for _, key := range slices.Concat(choiceKeys, pageKeys) {
+		value, limit := asked.Get(key), longestValue
+		if key == "component" {
+			limit = longestComponent
+		}
+		if value != "" {
+			values.Set(key, strings.ToValidUTF8(value[:min(len(value), limit)], ""))
+		}
+	}
 	return query{values, strings.Fields(strings.ToLower(values.Get("filter")))}
 }
 
-// With returns a link to this page with one choice changed, or removed if the value is empty.
-func (q query) With(key, value string) string {
+// With returns a link to this page with one value changed, or removed if it is empty. A new choice turns the lists back to their start.
+func (q query) With(key, value string) string { return "?" + q.with(key, value).Encode() }
+
+func (q query) with(key, value string) query {
 	values := maps.Clone(q.Values)
+	if slices.Contains(choiceKeys, key) {
+		for _, list := range pageKeys {
+			values.Del(list)
+		}
+	}
 	if values.Set(key, value); value == "" {
 		values.Del(key)
 	}
-	return "?" + values.Encode()
+	return query{Values: values}
 }
 
 // matches reports whether each word of the filter is in one of the fields.

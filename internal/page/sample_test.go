@@ -108,3 +108,14 @@ func crowded(v view.View, locks int) view.View {
 	}
 	return v
 }
+
+// blinded has lost sight of the API server, and so of every lock.
+func blinded(v view.View) view.View {
+	v.Sources[0].State = view.Stale
+	for i := range v.Elections {
+		if e := &v.Elections[i]; !e.Etcd {
+			e.State, e.Lock.Renewed = election.Unknown, ago(30)
+		}
+	}
+	return v
+}

@@ -7,6 +7,7 @@ package page
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,6 +40,7 @@ type snapshot struct {
 	status.Report
 	discovery *targets.Snapshot
 	advice    []status.Advice
+	doubted   map[string]bool
 }
 
 // Register adds the routes / and /api/v1/status. The namespace is that of the exporter's pod, or empty.
@@ -58,8 +60,18 @@ func (s *server) servePage(w http.ResponseWriter, r *http.Request) {
 	}
 	shared := s.snapshot()
 	p := newPage(shared, query, s.started)
-	p.ScrapeConfig = status.ScrapeConfig(shared.discovery, status.LocationOf(r, s.namespace))
+	p.ScrapeConfig = status.ScrapeConfig(shared.discovery, status.LocationOf(asForwarded(r, query.Get("update")), s.namespace))
 	p.write(w)
+}
+
+// asForwarded adds the header that a proxy with a path prefix may have left out. Only the script knows the reader's path.
+func asForwarded(r *http.Request, readersPath string) *http.Request {
+	const header = "X-Forwarded-Uri"
+	if readersPath != "/" && strings.HasPrefix(readersPath, "/") && r.Header.Get(header) == "" {
+		r = r.Clone(r.Context())
+		r.Header.Set(header, readersPath)
+	}
+	return r
 }
 
 func (s *server) serveJSON(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +86,7 @@ func (s *server) snapshot() *snapshot {
 	if s.shared == nil {
 		v := s.current()
 		report := status.NewReport(v, status.Location{})
-		s.shared = &snapshot{report, v.Discovery, status.AdviceOf(report.Problems)}
+		s.shared = &snapshot{report, v.Discovery, status.AdviceOf(report.Problems), doubtedOf(v.Sources)}
 		time.AfterFunc(shareFor, func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -82,4 +94,13 @@ func (s *server) snapshot() *snapshot {
 		})
 	}
 	return s.shared
+}
+
+// doubtedOf names the sources that are up, but that no verdict trusts while the API server fails.
+func doubtedOf(sources view.Sources) map[string]bool {
+	doubted := map[string]bool{}
+	for _, source := range sources {
+		doubted[source.Name] = sources.APIFails() && source.Vital() && source.Up()
+	}
+	return doubted
 }

@@ -38,11 +38,6 @@ type timeline struct {
 	window time.Duration
 }
 
-type choice struct {
-	Name, Link string
-	Chosen     bool
-}
-
 type lane struct {
 	Component string
 	Bars      []bar

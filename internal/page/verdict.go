@@ -12,7 +12,11 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-const headlinesShown = 2
+const (
+	headlinesShown = 2
+	// unknownFigure stands for a share that is mostly not known. "0 of 9" would say that nothing works.
+	unknownFigure = "Unknown"
+)
 
 // verdict is the top of the page, and the tab's title.
 type verdict struct {
@@ -50,8 +54,8 @@ type count struct {
 	Tone                      tone
 }
 
-func newCounts(r status.Report) []count {
-	counts := []count{leaderCount(r)}
+func newCounts(r status.Report, q query) []count {
+	counts := []count{leaderCount(r, q)}
 	for _, c := range r.Etcd {
 		counts = append(counts, etcdCount(c))
 	}
@@ -65,17 +69,23 @@ func newCounts(r status.Report) []count {
 	instances := share("Instances working", "#targets", in(view.OK), countOf(r.Targets, status.Target.OfControlPlane), "API servers, schedulers, controller-managers and etcd")
 	instances.but(in(view.Failing), bad, "failing")
 	instances.but(in(view.Unchecked), warn, "not checked")
+	if in(view.Unchecked) > in(view.OK) {
+		instances.Figure = unknownFigure
+	}
 	blocked := countOf(core, func(t status.Target) bool { return t.Problem != "" })
 	scraped := share("Targets to scrape", "#targets", len(core)-blocked, len(core), "each has a route for Prometheus")
 	scraped.but(blocked, warn, fmt.Sprintf("of %d targets cannot be scraped", len(core)))
 	return append(counts, instances, scraped)
 }
 
-func leaderCount(r status.Report) count {
+func leaderCount(r status.Report, q query) count {
 	in := func(state election.State) int {
 		return countOf(r.Elections, func(e status.Election) bool { return e.State == string(state) && !e.Idle() })
 	}
 	live, vacant, unknown := in(election.Live), in(election.Vacant), in(election.Unknown)
+	if r.Blind == election.LeasesSource && !slices.ContainsFunc(r.Elections, func(e status.Election) bool { return !isEtcd(r, e.Component) }) {
+		return count{"Leaders", unknownFigure, "the locks cannot be read", "#sources", warn}
+	}
 	if live+vacant+unknown == 0 {
 		return count{"Leaders", "None", "no election has been seen", "#locks", quiet}
 	}
@@ -85,8 +95,14 @@ func leaderCount(r status.Report) count {
 	} else {
 		c.but(vacant-countOf(r.Elections, status.Election.LacksLeader), warn, "that may need none")
 	}
-	if c.but(unknown, warn, "unknown"); live+vacant == 0 {
-		c.Figure = "Unknown" // "0 of 3" would say that nobody leads
+	if c.but(unknown, warn, "unknown"); unknown > live {
+		c.Figure = unknownFigure
+	}
+	if slices.ContainsFunc(r.Elections, func(e status.Election) bool {
+		state, _ := stateOf(e)
+		return state == noLeader && !isEtcd(r, e.Component)
+	}) {
+		c.Link = q.with("filter", "").With("state", noLeader) + "#locks"
 	}
 	return c
 }

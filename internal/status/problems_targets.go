@@ -27,8 +27,10 @@ func (p *problems) ofTargets(v view.View) {
 				"With kubeadm, run `kubeadm certs check-expiration` and `kubeadm certs renew all` on each control-plane Node.")
 		}
 		switch {
-		case t.Reason == view.PodMissing || (t.Reason == view.NoAnswer && t.Problem == component.ProblemUnreachable): // discovery knows more of these
+		case t.Reason == view.PodMissing: // discovery knows more of this and the next
 			p.add(severity, about, t.Cause, t.Fix)
+		case t.Reason == view.NoAnswer && t.Problem == component.ProblemUnreachable:
+			p.add(severity, about, t.Cause, withPodCommands(t.Fix, t))
 		case t.State == view.Failing:
 			p.add(severity, about, fmt.Sprintf("%s on %s is failing: %s.", t.Job, cmp.Or(t.Node, t.Instance), t.Why), fixFor(t))
 		case t.Component == component.Relay && t.RelayOutdated != nil:
@@ -59,11 +61,7 @@ func fixFor(t view.Instance) string {
 	case view.NodeDown, view.NodeNotReady, view.NoHeartbeat:
 		return "Check that the machine runs and that its kubelet reaches the API server. `kubectl describe node " + t.Node + "` shows what it last reported."
 	case view.PodNotReady:
-		logs := fmt.Sprintf("kubectl -n %s logs %s", t.Namespace, t.Pod)
-		if i := slices.IndexFunc(t.PodStatus.Containers, kube.Container.Crashed); i >= 0 {
-			logs += " -c " + t.PodStatus.Containers[i].Name + " --previous"
-		}
-		return fmt.Sprintf("Read the pod's events with `kubectl -n %s describe pod %s`, and its log with `%s`.", t.Namespace, t.Pod, logs)
+		return podCommands(t)
 	case view.Stalled:
 		return "Check that member's disk, and its log for slow fdatasync. If every member is stalled, check the network among them."
 	case view.CheckFails, view.CheckHangs:
@@ -72,7 +70,25 @@ func fixFor(t view.Instance) string {
 	if t.Component == component.Etcd {
 		return "Check that the member runs and reaches its peers, usually on port 2380, and read its log."
 	}
-	return "Check that it runs, and read its log."
+	if t.Pod == "" {
+		return "Check that it runs, and read its log."
+	}
+	return withPodCommands("Check that it runs.", t)
+}
+
+func withPodCommands(fix string, t view.Instance) string {
+	if t.Pod == "" {
+		return fix
+	}
+	return fix + " " + podCommands(t)
+}
+
+func podCommands(t view.Instance) string {
+	logs := fmt.Sprintf("kubectl -n %s logs %s", t.Namespace, t.Pod)
+	if i := slices.IndexFunc(t.PodStatus.Containers, kube.Container.Crashed); i >= 0 {
+		logs += " -c " + t.PodStatus.Containers[i].Name + " --previous"
+	}
+	return fmt.Sprintf("Read the pod's events with `kubectl -n %s describe pod %s`, and its log with `%s`.", t.Namespace, t.Pod, logs)
 }
 
 func certificateCause(t view.Instance, now time.Time) string {

@@ -149,8 +149,19 @@ func (o Origin) String() string {
 // requestURL is how net/http starts an error. The query of a watch is long, and means nothing to a reader.
 var requestURL = regexp.MustCompile(`(?:Get|Post) "https?://([^/"]*)[^"]*": (?:dial tcp \S+: )?`)
 
-// PlainError spells an error with only the host of the request that failed.
-func PlainError(err error) string { return requestURL.ReplaceAllString(err.Error(), "$1: ") }
+// socketEnds is how package net starts an error on an open connection.
+var socketEnds = regexp.MustCompile(`(?:read|write) tcp \S+->\S+: (?:(?:read|write): )?`)
+
+var goPhrases = strings.NewReplacer(
+	"use of closed network connection", "the connection was closed",
+	"http2: client connection lost", "the connection was lost",
+	"context deadline exceeded", "it did not answer in time",
+)
+
+// PlainError spells an error with only the host of the request that failed, and without the terms of Go's libraries.
+func PlainError(err error) string {
+	return goPhrases.Replace(socketEnds.ReplaceAllString(requestURL.ReplaceAllString(err.Error(), "$1: "), ""))
+}
 
 // AlarmNames spells alarms, as in "the alarm NOSPACE".
 func AlarmNames(alarms []etcd.Alarm) string {

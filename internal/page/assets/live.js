@@ -1,6 +1,7 @@
 // Keeps the page current. The server draws everything; this only asks again, and changes what differs.
-const pollEvery = 1000, staleAfter = 3000, giveUpAfter = 10000;
+const pollEvery = 1000, staleAfter = 3000, giveUpAfter = 10000, copiedFor = 3000;
 const root = document.documentElement, byId = (id) => document.getElementById(id);
+const copied = new Map(); // from a button that says "Copied" to the timer that ends it
 let answeredAt = Date.now(), request, nextPoll;
 
 async function poll() {
@@ -14,7 +15,7 @@ async function poll() {
   try {
     // Not location.href, which may hold a password: fetch refuses that.
     const url = new URL(location.origin + location.pathname + location.search);
-    url.searchParams.set("update", "1");
+    url.searchParams.set("update", location.pathname); // a proxy may not tell the server of its prefix
     const response = await fetch(url, { signal: mine.signal, cache: "no-store" });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     if (response.ok && fresh.getElementById("content")) show(fresh);
@@ -46,6 +47,7 @@ function showStale(why) {
 
 // patch makes old look like fresh, and keeps every node that it can: those hold the selection, focus and scroll.
 function patch(old, fresh) {
+  if (copied.has(old)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
@@ -82,6 +84,11 @@ byId("filter").addEventListener("input", ({ target }) => {
   }, 150);
 });
 byId("filter").form.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("popstate", () => {
+  clearTimeout(typing);
+  byId("filter").value = new URLSearchParams(location.search).get("filter") ?? "";
+  poll();
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("filter") || event.ctrlKey || event.metaKey) return;
@@ -98,8 +105,10 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) await navigator.clipboard.writeText(code.textContent);
   else document.execCommand("copy"); // there is no clipboard API over plain HTTP
   target.textContent = "Copied";
+  clearTimeout(copied.get(target));
+  copied.set(target, setTimeout(() => copied.delete(target), copiedFor));
 });
 
 document.addEventListener("visibilitychange", () => document.hidden || poll());
 root.classList.add("scripted");
-nextPoll = setTimeout(poll, pollEvery);
+nextPoll = setTimeout(poll, location.pathname === "/" ? pollEvery : 0);
