@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -34,15 +32,9 @@ func TestPageKeptOpenThroughTrouble(t *testing.T) {
 	b.eval("window.sameDocument = true")
 
 	// Through the API server, as kubectl proxy does it, and with no final slash.
-	api, err := url.Parse(plane.API.URL)
-	lab.Must(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(api)
-	proxy.Transport = &http.Transport{TLSClientConfig: plane.API.Admin.TLS}
-	kubectl := httptest.NewServer(proxy)
-	defer kubectl.Close()
 	proxied := openTab(t)
 	network.Expose(plane.API, "monitoring", "exporter", "http", exporter.Addr)
-	proxied.run(chromedp.Navigate(kubectl.URL + "/api/v1/namespaces/monitoring/services/exporter:http/proxy"))
+	proxied.run(chromedp.Navigate(kubectlProxy(t, plane.API) + "/api/v1/namespaces/monitoring/services/exporter:http/proxy"))
 	proxied.waitText("#scrape-config", "http://exporter.monitoring.svc:10290/sd?auth=token")
 
 	leader := plane.API.Leading(plane.Schedulers)
@@ -124,6 +116,21 @@ func TestPageInABrowser(t *testing.T) {
 		}
 	})
 
+	t.Run("shows the aftermath of an outage, as in the README", func(t *testing.T) {
+		site := httptest.NewServer(recorded(aftermath()))
+		defer site.Close()
+		b := tab{t, b.ctx}
+		defer b.screen(1280, "light")
+		b.run(chromedp.Navigate(site.URL))
+		b.screen(360, "light")
+		b.must(overflow, "0")
+		b.photograph("aftermath-360")
+		b.screen(1200, "light")
+		b.waitText("#handovers", "etcd had no quorum for 1m15s.")
+		b.must(`[...document.querySelectorAll(".lanes svg")].map(lane => lane.querySelectorAll(".gap").length)`, "1,0,1")
+		b.photographDownTo("status", "#timeline")
+	})
+
 	t.Run("keeps the reader's place", func(t *testing.T) {
 		b := open(t, crowded(calm("cp"), 300))
 		b.run(chromedp.Click("#more"))
@@ -151,6 +158,35 @@ func TestPageInABrowser(t *testing.T) {
 		if copied != "kubectl describe node cp3" {
 			t.Errorf("the clipboard has %q", copied)
 		}
+		b.waitText(".command .copy", "Copied")
+		current.Store(new(crowded(incident("cp"), 100)))
+		b.waitText("#locks", "No lock matches")
+		b.must(`document.querySelector(".command .copy").textContent`, "Copied")
+	})
+
+	t.Run("empties the filter on Back", func(t *testing.T) {
+		b := open(t, crowded(calm("cp"), 300))
+		b.run(chromedp.Click(".top a[href='#locks']", chromedp.ByQuery), chromedp.SendKeys("#filter", "team-0123", chromedp.ByQuery))
+		b.waitText("#more", "1 lock ")
+		b.eval("history.back()")
+		b.waitText("#more", "295 more locks")
+		b.must("filter.value", "")
+	})
+
+	t.Run("suits a thumb", func(t *testing.T) {
+		b := open(t, calm("cp"))
+		b.screen(360, "light")
+		defer b.screen(1280, "light")
+		b.must(`document.querySelector(".top a").offsetHeight >= 44`, "true")
+		b.must(`(([config, copy]) => copy.bottom <= config.top)([...document.querySelector("#prometheus .block").children].map(e => e.getBoundingClientRect()))`, "true")
+	})
+
+	t.Run("notices a prefix that the proxy hides", func(t *testing.T) {
+		proxy := httptest.NewServer(http.StripPrefix("/prefix", fixed(calm("cp"))))
+		defer proxy.Close()
+		b := tab{t, b.ctx}
+		b.run(chromedp.Navigate(proxy.URL + "/prefix/"))
+		b.waitText("#scrape-config", "# CHECK")
 	})
 
 	t.Run("works without scripts", func(t *testing.T) {

@@ -2,7 +2,6 @@ package page
 
 import (
 	"net/url"
-	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
@@ -35,13 +34,13 @@ type page struct {
 	Doubted map[string]bool
 }
 
-func newPage(s *snapshot, values url.Values, started time.Time) *page {
+func newPage(s *snapshot, values url.Values) *page {
 	p := &page{Report: s.Report, Query: newQuery(values), Update: values.Has("update")}
 	p.Doubted = s.doubted
 	p.Fixes = newFixes(s.advice, p.Query)
 	p.Verdict, p.Counts = newVerdict(p.Report, p.Fixes), newCounts(p.Report, p.Query)
 	p.Grid = newGrid(p.Report, p.Fixes)
-	p.Timeline = newTimeline(p.Report, p.Query, p.Grid.Nodes, started)
+	p.Timeline = newTimeline(s, p.Query, p.Grid.Nodes)
 	p.Locks, p.Scraped = newLocks(p.Report, p.Query, p.Fixes), newTargets(p.Report, p.Query, p.Fixes)
 	return p
 }

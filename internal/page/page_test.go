@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
@@ -27,16 +28,20 @@ var (
 	wholeLinks = regexp.MustCompile(`<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>`)
 )
 
-func serve(current func() view.View) *http.ServeMux {
+func serve(current func() view.View, record history.Record) *http.ServeMux {
 	mux := http.NewServeMux()
-	Register(mux, func() view.View { return view.Judge(current()) }, nil, "")
+	Register(mux, func() view.View { return view.Judge(current()) }, asking(record), "")
 	for _, path := range []string{"/metrics", "/sd", "/api/v1/history"} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "this is "+r.URL.String()) })
 	}
 	return mux
 }
 
-func fixed(v view.View) *http.ServeMux { return serve(func() view.View { return v }) }
+func recorded(v view.View, record history.Record) *http.ServeMux {
+	return serve(func() view.View { return v }, record)
+}
+
+func fixed(v view.View) *http.ServeMux { return recorded(v, recordOf(v)) }
 
 func get(t testing.TB, handler http.Handler, target string) string {
 	t.Helper()
@@ -163,34 +168,10 @@ func TestEveryLinkLeadsSomewhereUnderAPrefix(t *testing.T) {
 	}
 }
 
-func TestTimeline(t *testing.T) {
-	spell := func(v view.View, lane int) (got []string) {
-		s := &server{current: func() view.View { return view.Judge(v) }}
-		for _, b := range newPage(s.snapshot(), url.Values{}, ago(600)).Timeline.Lanes[lane].Bars {
-			got = append(got, fmt.Sprintf("%s %s %.0f+%.0f", b.Kind, b.Text, 1200*b.X, 1200*b.Width)) // in seconds of a 20-minute window
-		}
-		return got
-	}
-	for lane, want := range [][]string{
-		{"term cp2 1100+100", "gap  1083+17", "term cp3 750+333", "gap  734+16", "term cp1 400+334", "gap  399+1", "term cp1 255+144"},
-		{"gap  1155+45", "term cp1 0+1155"},
-		{"term cp1 1085+115", "unknown  1085+0", "term cp3 456+629"},
-	} {
-		if got := spell(incident("cp"), lane); !slices.Equal(got, want) {
-			t.Errorf("lane %d is %q, want %q", lane, got, want)
-		}
-	}
-	missed := incident("cp")
-	missed.Elections[2].Holder.Name = "cp2"
-	if got := spell(missed, 2)[0]; got != "term cp2 1085+115" {
-		t.Errorf("after a handover that is not on record, the present term is %q", got)
-	}
-}
-
 func TestPollingCostsNoMoreWithMoreLocksOrReaders(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v, views := crowded(incident("cp"), 5000), 0
-		site := serve(func() view.View { views++; return v })
+		site := serve(func() view.View { views++; return v }, recordOf(v))
 		for range 3 {
 			if size := len(get(t, site, "/?update=1")); size > 80<<10 {
 				t.Errorf("an update has %d bytes", size)

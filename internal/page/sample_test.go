@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,30 @@ func calm(prefix string) view.View {
 	return v
 }
 
+// recordOf is a history that has watched for ten hours, and has the view's handovers.
+func recordOf(v view.View, outages ...history.Outage) history.Record {
+	record := history.Record{Since: ago(36000), Outages: outages}
+	for _, e := range v.Elections {
+		for _, h := range e.History {
+			h.Component = e.Component
+			record.Handovers = append(record.Handovers, h)
+		}
+	}
+	slices.SortFunc(record.Handovers, func(a, b history.Handover) int { return b.Time.Compare(a.Time) })
+	return record
+}
+
+// asking answers from a record as the store does.
+func asking(record history.Record) func(string, time.Time) history.Record {
+	return func(name string, since time.Time) history.Record {
+		part := record
+		part.Handovers = slices.DeleteFunc(slices.Clone(record.Handovers), func(h history.Handover) bool {
+			return name != "" && h.Component != name || h.Time.Before(since)
+		})
+		return part
+	}
+}
+
 func held(name, holder string) view.Election {
 	lock := &election.Lock{Kind: election.KindLease, Record: election.Record{Holder: holder, Identity: holder, Acquired: ago(7200), Renewed: now}}
 	lock.Key.Namespace, lock.Key.Name = "kube-system", name
@@ -87,9 +112,31 @@ func incident(prefix string) view.View {
 		{Time: ago(450), From: one, To: three, GapSeconds: new(15.9), Cause: history.OOMKilled, Final: true, Evidence: "Its container was killed for memory, with exit code 137."},
 		{Time: ago(800), From: one, To: one, GapSeconds: new(1.2), Cause: history.Released, Final: true, Evidence: "It gave the lock up."},
 	}
-	v.Elections[2].History = []history.Handover{{Time: ago(115), From: three, To: one, Cause: history.NodeLost, Final: true}}
+	v.Elections[2].History = []history.Handover{{Time: ago(115), LastSeen: ago(120), From: three, To: one, Cause: history.NodeLost, Final: true}}
 	vacate(&v.Elections[1], view.Yes)
 	return v
+}
+
+// aftermath has been through a restart of the exporter and a lost quorum, and a scheduler has just died.
+func aftermath() (view.View, history.Record) {
+	v := calm("cp")
+	v.Checks[checks.Key{Job: "kube-scheduler", Instance: "192.0.2.3:10259"}] = checks.Result{Record: protocol.Record{Answer: protocol.Answer{Outcome: protocol.Refused}}}
+	v.Elections[0].Lock.Acquired, v.Elections[1].Lock.Acquired = ago(70), ago(420)
+	v.Elections[0].History = []history.Handover{
+		{Time: ago(70), LastSeen: ago(86), From: "cp3", To: "cp2", GapSeconds: new(16.4), Cause: history.Crashed, Final: true, Evidence: "Its container ended with exit code 137 at 11:58:35."},
+		{Time: ago(424), LastSeen: ago(522), From: "cp1", To: "cp3", Cause: history.QuorumLost, Final: true, Evidence: "etcd had no quorum when the renewals stopped."},
+	}
+	v.Elections[1].History = []history.Handover{
+		{Time: ago(420), LastSeen: ago(521), From: "cp2", To: "cp1", Cause: history.QuorumLost, Final: true, Evidence: "etcd had no quorum when the renewals stopped."},
+	}
+	v.Elections[2].History = []history.Handover{
+		{Time: ago(445), LastSeen: ago(520), From: "cp3", To: "cp1", Cause: history.QuorumLost, Final: true, Evidence: "Two of three members did not answer."},
+	}
+	return v, recordOf(v,
+		history.Outage{Kind: history.Blind, Start: ago(519), End: ago(440)},
+		history.Outage{Kind: history.NoQuorum, Component: "etcd", Start: ago(520), End: ago(445)},
+		history.Outage{Kind: history.Unwatched, Start: ago(930), End: ago(890)},
+	)
 }
 
 // crowded adds locks of operators. Every 60th wants a leader and has none, and every 10th of the rest is idle.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
@@ -29,23 +28,14 @@ type server struct {
 	current   func() view.View
 	history   func(component string, since time.Time) history.Record
 	namespace string
-	started   time.Time
 
 	mu     sync.Mutex // guards shared
 	shared *snapshot
 }
 
-// snapshot is what all readers of the page have in common.
-type snapshot struct {
-	status.Report
-	discovery *targets.Snapshot
-	advice    []status.Advice
-	doubted   map[string]bool
-}
-
 // Register adds the routes / and /api/v1/status. The namespace is that of the exporter's pod, or empty.
 func Register(mux *http.ServeMux, current func() view.View, record func(component string, since time.Time) history.Record, namespace string) {
-	s := &server{mux: mux, current: current, history: record, namespace: namespace, started: time.Now()}
+	s := &server{mux: mux, current: current, history: record, namespace: namespace}
 	mux.HandleFunc("GET /{$}", s.servePage)
 	mux.HandleFunc("GET /api/v1/status", s.serveJSON)
 }
@@ -59,7 +49,7 @@ func (s *server) servePage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	shared := s.snapshot()
-	p := newPage(shared, query, s.started)
+	p := newPage(shared, query)
 	p.ScrapeConfig = status.ScrapeConfig(shared.discovery, status.LocationOf(asForwarded(r, query.Get("update")), s.namespace))
 	p.write(w)
 }
@@ -84,9 +74,7 @@ func (s *server) snapshot() *snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.shared == nil {
-		v := s.current()
-		report := status.NewReport(v, status.Location{})
-		s.shared = &snapshot{report, v.Discovery, status.AdviceOf(report.Problems), doubtedOf(v.Sources)}
+		s.shared = newSnapshot(s.current(), s.history)
 		time.AfterFunc(shareFor, func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -94,13 +82,4 @@ func (s *server) snapshot() *snapshot {
 		})
 	}
 	return s.shared
-}
-
-// doubtedOf names the sources that are up, but that no verdict trusts while the API server fails.
-func doubtedOf(sources view.Sources) map[string]bool {
-	doubted := map[string]bool{}
-	for _, source := range sources {
-		doubted[source.Name] = sources.APIFails() && source.Vital() && source.Up()
-	}
-	return doubted
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -76,6 +77,12 @@ func (b tab) must(expression, want string) {
 	}
 }
 
+// follow goes where a link leads.
+func (b tab) follow(selector string) {
+	b.t.Helper()
+	b.run(chromedp.Navigate(b.eval(fmt.Sprintf("document.querySelector(%q).href", selector))))
+}
+
 // waitText waits until an element visibly says something.
 func (b tab) waitText(selector, want string) {
 	b.t.Helper()
@@ -95,9 +102,23 @@ func (b tab) waitText(selector, want string) {
 // photograph saves the page in the folder $SCREENSHOTS, if that is set, for a person to look at.
 func (b tab) photograph(name string) {
 	b.t.Helper()
-	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
-		var picture []byte
-		b.run(chromedp.FullScreenshot(&picture, 100))
-		lab.Replace(b.t, filepath.Join(folder, name+".png"), string(picture))
+	b.photographDownTo(name, "footer")
+}
+
+// photographDownTo leaves out what is below an element.
+func (b tab) photographDownTo(name, selector string) {
+	b.t.Helper()
+	folder := os.Getenv("SCREENSHOTS")
+	if folder == "" {
+		return
 	}
+	var picture []byte
+	clip := &cdppage.Viewport{Scale: 1}
+	b.run(
+		chromedp.Evaluate(fmt.Sprintf(`({width: innerWidth, height: Math.ceil(document.querySelector(%q).getBoundingClientRect().bottom + scrollY) + 20})`, selector), clip),
+		chromedp.ActionFunc(func(ctx context.Context) (err error) {
+			picture, err = cdppage.CaptureScreenshot().WithClip(clip).WithCaptureBeyondViewport(true).Do(ctx)
+			return err
+		}))
+	lab.Replace(b.t, filepath.Join(folder, name+".png"), string(picture))
 }
