@@ -37,6 +37,7 @@ type bar struct {
 	End         *handoverRow // what ended the term
 	from, to    time.Time
 	X, Width    float64 // from 0, a window ago, to 1, now
+	Marked      bool    // a line at its start lets even the shortest be seen
 	Colour      string
 }
 
@@ -68,6 +69,7 @@ func (l *lane) draw(start, now time.Time, nodes []string) {
 	for i := range slices.Backward(l.Bars) {
 		b := &l.Bars[i]
 		b.X, b.Width = b.from.Sub(start).Seconds()/window, b.to.Sub(b.from).Seconds()/window
+		b.Marked = i > 0 && l.Bars[i-1].Kind != b.Kind
 		if b.Kind == termBar {
 			if !slices.Contains(holders, b.Holder) {
 				holders = append(holders, b.Holder)
@@ -86,7 +88,7 @@ func (l *lane) terms(start, now time.Time) (bars []bar) {
 		}
 	}
 	e := l.election
-	// Each term has a holder, and perhaps a known start of its own. It is sure if it is known to have lasted until the bars drawn so far.
+	// These describe the next term to draw. It is sure if it is known to have lasted until the bars drawn so far.
 	holder, acquired, sure := e.Holder, e.Acquired, e.State == string(election.Live)
 	if ended := l.lastLed(); !sure && !ended.IsZero() {
 		open := bar{Kind: unknownBar, Tip: "The leader is not known."}
@@ -118,7 +120,8 @@ func (l *lane) terms(start, now time.Time) (bars []bar) {
 			backTo(h.LastSeen, bar{Kind: unknownBar, Tip: tip})
 		}
 		holder, acquired, end = h.From, time.Time{}, &handoverRow{h}
-		if sure = h.GapSeconds != nil || !h.LastSeen.IsZero(); until.Equal(start) {
+		sure = h.GapSeconds != nil || !h.LastSeen.IsZero()
+		if until.Equal(start) {
 			break
 		}
 	}

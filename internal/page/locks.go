@@ -104,7 +104,7 @@ func stateChoices(q query, inState map[string]int) []choice {
 	choices := []choice{{"All", q.With("state", "") + "#locks", !q.Has("state")}}
 	for _, state := range lockStates {
 		if chosen := q.Get("state") == state; chosen || inState[state] > 0 {
-			choices = append(choices, choice{fmt.Sprint(state, " ", inState[state]), q.With("state", state) + "#locks", chosen})
+			choices = append(choices, choice{fmt.Sprintf("%s (%d)", state, inState[state]), q.With("state", state) + "#locks", chosen})
 		}
 	}
 	return choices

@@ -31,7 +31,7 @@ func TestListingJustTheLeaderlessLocks(t *testing.T) {
 		})
 	}
 	t.Run("the choices above the list", func(t *testing.T) {
-		idle := linkTo(t, section(t, site, "?more=9", "locks"), "idle 25")
+		idle := linkTo(t, section(t, site, "?more=9", "locks"), "idle (25)")
 		mustSay(t, textOf(section(t, site, idle, "locks")), []string{"team-0009"}, []string{"team-0059", "team-0000"})
 	})
 	t.Run("none is in the fold", func(t *testing.T) {

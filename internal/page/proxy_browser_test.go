@@ -53,7 +53,7 @@ func TestHistoryThroughTheServiceProxy(t *testing.T) {
 	manager.Stop()
 	b.waitText(".counts", "1 with no leader")
 	b.follow(".counts a")
-	b.waitText("#locks [aria-current]", "no leader 1")
+	b.waitText("#locks [aria-current]", "no leader (1)")
 	b.must(`[...document.querySelectorAll("#locks th a")].map(a => a.text)`, "kube-controller-manager")
 
 	handOver("operator", 1)

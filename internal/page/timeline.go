@@ -53,7 +53,8 @@ func newTimeline(s *snapshot, q query, nodes []string) (t timeline) {
 	}
 	for i := range t.Lanes {
 		l := &t.Lanes[i]
-		if l.draw(start, s.Time, nodes); l.record.Since.After(start) {
+		l.draw(start, s.Time, nodes)
+		if l.record.Since.After(start) {
 			t.RecordStart = order.Later(t.RecordStart, l.record.Since)
 		}
 	}

@@ -1,7 +1,6 @@
 // Keeps the page current. The server draws everything; this only asks again, and changes what differs.
-const pollEvery = 1000, staleAfter = 3000, giveUpAfter = 10000, copiedFor = 3000;
+const pollEvery = 1000, staleAfter = 3000, giveUpAfter = 10000;
 const root = document.documentElement, byId = (id) => document.getElementById(id);
-const copied = new Map(); // from a button that says "Copied" to the timer that ends it
 let answeredAt = Date.now(), request, nextPoll;
 
 async function poll() {
@@ -47,11 +46,12 @@ function showStale(why) {
 
 // patch makes old look like fresh, and keeps every node that it can: those hold the selection, focus and scroll.
 function patch(old, fresh) {
-  if (copied.has(old)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
+  // A button says "Copied" for as long as its text stays selected.
+  if (old.matches("button.copy") && old.previousElementSibling.contains(getSelection().anchorNode)) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue; // the reader folds and unfolds
@@ -105,8 +105,6 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) await navigator.clipboard.writeText(code.textContent);
   else document.execCommand("copy"); // there is no clipboard API over plain HTTP
   target.textContent = "Copied";
-  clearTimeout(copied.get(target));
-  copied.set(target, setTimeout(() => copied.delete(target), copiedFor));
 });
 
 document.addEventListener("visibilitychange", () => document.hidden || poll());
