@@ -13,6 +13,7 @@ func TestListingJustTheLeaderlessLocks(t *testing.T) {
 	v := crowded(calm("cp"), 300)
 	abandoned := held("shop/abandoned", "shop-1")
 	vacate(&abandoned, view.Unknown)
+	abandoned.Lock.Renewed = ago(2 * 24 * 3600)
 	v.Elections = append(v.Elections, held("kyverno/kyverno", "kyverno-1"), abandoned)
 	site := fixed(v)
 
