@@ -135,11 +135,14 @@ func TestFailedWritesAreMadeUpFor(t *testing.T) {
 			time.Sleep(time.Second)
 			return s.Snapshot().Sources[0].Err
 		}
-		if err := errors.Join(put(1), os.Remove(path), os.Symlink("/dev/full", path)); err != nil {
+		if err := errors.Join(put(1), os.Remove(path), os.Mkdir(path, 0o700)); err != nil {
 			t.Fatal(err)
 		}
-		if err := put(2); !strings.Contains(fmt.Sprint(err), "no space left") {
-			t.Errorf("on a full disk, got %v", err)
+		if err := put(2); !strings.Contains(fmt.Sprint(err), "not a regular file") {
+			t.Errorf("with a folder in its place, got %v", err)
+		}
+		if err := os.Remove(path); err != nil {
+			t.Fatal(err)
 		}
 		time.Sleep(time.Minute)
 		if got := run(fileWith(t, read(t, path)), nil).all("a"); len(got) != 2 || s.Snapshot().Sources[0].Err != nil {
@@ -148,7 +151,7 @@ func TestFailedWritesAreMadeUpFor(t *testing.T) {
 	})
 }
 
-func TestOnlyTheFinalCauseIsCountedAndSaved(t *testing.T) {
+func TestOnlyTheFinalCauseIsCounted(t *testing.T) {
 	path := fileWith(t, nil)
 	provisional := handover("a", 1)
 	provisional.Cause, provisional.Final = Unknown, false
@@ -162,7 +165,7 @@ func TestOnlyTheFinalCauseIsCountedAndSaved(t *testing.T) {
 	if list, counts := s.latest("a"); len(list) != 3 || !cmp.Equal(counts, map[Cause]int64{Released: 2}) {
 		t.Errorf("got %+v and %v", list, counts)
 	}
-	if list, counts := run(path, nil).latest("a"); len(list) != 2 || list[0].Term != "2" || counts != nil {
+	if list, counts := run(path, nil).latest("a"); len(list) != 3 || list[0].Term != "2" || counts != nil {
 		t.Errorf("after a restart, got %+v and %v", list, counts)
 	}
 }
