@@ -72,14 +72,14 @@ func TestClusterHistoryLasts(t *testing.T) {
 	c.waitHistoryHolds("a second replica", before)
 }
 
-// loseQuorum pauses two etcd members until the exporter records an outage. It asks the Service itself, since the API server's proxy needs etcd.
+// loseQuorum pauses two etcd members until the exporter records an outage. It asks the Service from a node, since the API server's proxy needs etcd.
 func (c cluster) loseQuorum() {
 	c.t.Helper()
 	url := "http://" + c.exporterAddress() + historyRoute
 	waitOutage := func(what string, lasts bool) {
 		lab.Wait(c.t, what, func() error {
-			var answer status.History
-			if err := (lab.Client{}).GetJSON(url, &answer); err != nil {
+			answer, err := parseHistory([]byte(c.shell(c.nodes[0].Name, "curl -s --noproxy '*' --max-time 5 "+url+" || true")), nil)
+			if err != nil {
 				return err
 			}
 			if slices.ContainsFunc(answer.Outages, func(o history.Outage) bool { return o.End.IsZero() }) != lasts {
