@@ -70,8 +70,7 @@ func (all handovers) putOwn(h Handover) (changed, counts bool) {
 	if changed {
 		all.store(h, i)
 	}
-	// A handover that is on record already was not unobserved.
-	counts = h.Final && !was.counted && (i < 0 || was.open || h.GapSeconds != nil || changed)
+	counts = h.Final && !was.counted
 	at := all.places[key]
 	at.open, at.counted = !h.Final && !was.counted, was.counted || counts
 	all.places[key] = at

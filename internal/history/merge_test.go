@@ -111,9 +111,11 @@ func TestAProvisionalHandoverOfADeadExporterBecomesFinal(t *testing.T) {
 	provisional.Final = false
 	dead.add(provisional)
 	s.take(t, dead)
+	missed := handover("a", 1)
+	missed.Cause = Unobserved
 	for _, n := range []int{2, 10} {
-		s.Set(Inputs{Now: minute(n)})
-		if got := s.all("a"); got[0].Final != (n == 10) {
+		s.Set(Inputs{Now: minute(n), Missed: []Handover{missed}})
+		if got := s.all("a"); got[0].Final != (n == 10) || got[0].Cause != provisional.Cause {
 			t.Errorf("in minute %d, got %+v", n, got)
 		}
 	}

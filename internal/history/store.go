@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,6 +25,8 @@ type Inputs struct {
 	Now time.Time
 	// Handovers are new, or replace their provisional versions. A final one is counted and logged, once.
 	Handovers []Handover
+	// Missed are those that a restored term has shown. Each counts only if it is not on record.
+	Missed []Handover
 	// Terms are the present ones. Compared names the components whose restored term has been compared with that.
 	Terms    []Term
 	Compared []string
@@ -91,7 +94,11 @@ func (s *Store) Run(ctx context.Context) {
 func (s *Store) Set(in Inputs) {
 	var final []Handover
 	s.mu.Lock()
-	for _, h := range in.Handovers {
+	missed := slices.DeleteFunc(slices.Clone(in.Missed), func(h Handover) bool {
+		same := func(other Handover) bool { return other.key() == h.key() }
+		return s.handovers.find(h.key()) >= 0 || slices.ContainsFunc(in.Handovers, same)
+	})
+	for _, h := range slices.Concat(in.Handovers, missed) {
 		changed, counts := s.handovers.putOwn(h)
 		if changed {
 			s.noteHandover(h)

@@ -176,7 +176,7 @@ const electionTerm = time.Hour
 // historyInputs adds who holds each lock to the handovers.
 func historyInputs(r view.Readings, found cause.Findings) history.Inputs {
 	missed, compared := cause.WhileAway(r)
-	in := history.Inputs{Now: r.Now(), Handovers: slices.Concat(found.Handovers, missed), Compared: compared, Seen: r.Locks.Seen, Outages: found.Outages}
+	in := history.Inputs{Now: r.Now(), Handovers: found.Handovers, Missed: missed, Compared: compared, Seen: r.Locks.Seen, Outages: found.Outages}
 	existing, anyLock := make(map[string]bool, len(r.Locks.Elections)), false
 	for i := range r.Locks.Elections {
 		e := &r.Locks.Elections[i]
