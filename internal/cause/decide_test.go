@@ -108,7 +108,7 @@ func silent(from, to int) change {
 
 func seen(c condition, from, to int) change {
 	return func(f *Facts) {
-		f.Journal = append(f.Journal, episode{c, kube.Span{From: at(from), To: at(to)}, to >= 120})
+		f.Journal = append(f.Journal, episode{condition: c, Span: kube.Span{From: at(from), To: at(to)}, lasts: to >= 120})
 	}
 }
 

@@ -2,15 +2,10 @@ package cause
 
 import (
 	"slices"
-	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 )
-
-// longElection is more than an election takes where there are enough voters, as far as the checks can time it.
-const longElection = 10 * time.Second
 
 // aroundElection allows for the checks, which show a fault later than its peers do.
 func (f Facts) aroundElection() kube.Span {
@@ -55,33 +50,4 @@ func (f Facts) quorumLost() string {
 		return ""
 	}
 	return "Too few voters were left to keep a leader, for " + about(leaderless.Length()) + "."
-}
-
-// isLostQuorum tells that from an election.
-func (j Journal) isLostQuorum(leaderless episode) bool {
-	_, tooFew := j.during(tooFewVoters, leaderless.subject, leaderless.Span)
-	return tooFew || leaderless.Length() >= longElection
-}
-
-func (j Journal) mayBecomeOutage() bool {
-	return slices.ContainsFunc(j, func(e episode) bool { return e.kind == noQuorum && e.lasts && !j.isLostQuorum(e) })
-}
-
-func (j Journal) outages() (found []history.Outage) {
-	for _, e := range j {
-		outage := history.Outage{Component: e.subject, Start: e.From}
-		switch {
-		case e.kind == alarmRaised:
-			outage.Kind = history.Alarm
-		case e.kind == noQuorum && j.isLostQuorum(e):
-			outage.Kind = history.NoQuorum
-		default:
-			continue
-		}
-		if !e.lasts {
-			outage.End = e.To
-		}
-		found = append(found, outage)
-	}
-	return found
 }

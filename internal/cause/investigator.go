@@ -62,12 +62,14 @@ func (v *Investigator) open(r view.Readings, i *inquiry) {
 	v.provisional = append(v.provisional, i)
 }
 
-// FormerHolders returns the old holders whose pods are still needed, by component and oldest first.
+// FormerHolders returns the latest old holders whose pods are still needed, by component.
 func (v *Investigator) FormerHolders() map[string][]workloads.Holder {
+	const maxOfOneLock = 3
 	holders := map[string][]workloads.Holder{}
-	for _, i := range v.provisional {
-		if i.From != "" && i.facts.Etcd == "" && !component.IsCore(i.Component) && !slices.Contains(holders[i.Component], i.holder) {
-			holders[i.Component] = append(holders[i.Component], i.holder)
+	for _, i := range slices.Backward(v.provisional) {
+		isOperator, known := i.From != "" && i.facts.Etcd == "" && !component.IsCore(i.Component), holders[i.Component]
+		if isOperator && len(known) < maxOfOneLock && !slices.Contains(known, i.holder) {
+			holders[i.Component] = append(known, i.holder)
 		}
 	}
 	return holders
@@ -86,7 +88,8 @@ func (v *Investigator) Decide(r view.Readings) Findings {
 			inDoubt = append(inDoubt, &i.tenure)
 		}
 	}
-	found := Findings{Outages: v.journal.outages()}
+	outages, outageInDoubt := v.journal.outages(r.Now())
+	found := Findings{Outages: outages}
 	for _, i := range v.provisional {
 		found.Handovers = append(found.Handovers, i.Handover)
 	}
@@ -95,7 +98,7 @@ func (v *Investigator) Decide(r view.Readings) Findings {
 	var ranOut []*tenure
 	ranOut, found.Interrupted = v.followTerms(r)
 	found.Nodes = nodesOf(append(inDoubt, ranOut...))
-	found.Waiting = len(v.provisional) > 0 || len(ranOut) > 0 || v.journal.mayBecomeOutage()
+	found.Waiting = len(v.provisional) > 0 || len(ranOut) > 0 || outageInDoubt
 	return found
 }
 

@@ -31,6 +31,7 @@ const (
 	allAPIServersFail                      // none
 	noQuorum                               // an etcd cluster
 	tooFewVoters                           // an etcd cluster
+	quorumOutOfSight                       // an etcd cluster whose members that cannot be reached could be a quorum by themselves
 	alarmRaised                            // an etcd cluster
 )
 
@@ -45,6 +46,8 @@ type episode struct {
 	condition
 	kube.Span
 	lasts bool
+	// refuted marks a lost quorum that was only this process being cut off.
+	refuted bool
 }
 
 // Journal is when each condition of the control plane held, oldest first. Checks show only the present, and a cause lies in the past.
@@ -69,7 +72,7 @@ func (j *Journal) record(now time.Time, present map[condition]bool) {
 		}
 	}
 	for c := range present {
-		*j = append(*j, episode{c, kube.Span{From: now, To: now}, true})
+		*j = append(*j, episode{condition: c, Span: kube.Span{From: now, To: now}, lasts: true})
 	}
 	excess := len(*j) - keptEpisodes
 	*j = slices.DeleteFunc(*j, func(e episode) bool {
@@ -117,6 +120,7 @@ func (j *Journal) observe(r view.Readings) {
 		present[condition{kind: allAPIServersFail}] = true
 	}
 	j.record(r.Now(), present)
+	j.refute(r)
 }
 
 func addInstanceConditions(present map[condition]bool, t targets.Target, outcome protocol.Outcome, member etcd.Member) {
@@ -139,18 +143,25 @@ func isStackedMember(t *targets.Target) bool {
 }
 
 func addClusterConditions(present map[condition]bool, c etcd.Cluster) {
-	leaderless, down := c.HasLeader != nil && !*c.HasLeader, 0
+	leaderless, down, outOfSight := c.HasLeader != nil && !*c.HasLeader, 0, 0
 	for _, m := range c.Members {
 		// Every read stalls while there is no quorum, so that points at a disk only if another member reads, or there is none.
 		if m.Role == etcd.Stalled && (!leaderless || c.Voters == 1) {
 			present[condition{diskStalls, m.Instance, c.Job, m.Name()}] = true
 		}
-		if m.Votes && m.Role == etcd.Down {
+		switch outcome := m.Check.Outcome; {
+		case !m.Votes || m.Answered:
+		case outcome == protocol.Refused || outcome == protocol.Hangs:
 			down++
+		default:
+			outOfSight++
 		}
 	}
 	if leaderless {
 		present[condition{kind: noQuorum, subject: c.Component}] = true
+	}
+	if leaderless && outOfSight >= c.Quorum {
+		present[condition{kind: quorumOutOfSight, subject: c.Component}] = true
 	}
 	if leaderless && c.Voters-down < c.Quorum {
 		present[condition{kind: tooFewVoters, subject: c.Component}] = true

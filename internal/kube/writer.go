@@ -82,12 +82,15 @@ func (w *Writer) place(now, stamp time.Time, listed bool) time.Time {
 
 // PauseDuring returns the longest proven pause that overlaps a span. One that still lasts ends at Checked.
 func (w Writer) PauseDuring(s Span) (longest Span) {
-	open := gap{Span: Span{w.Last, w.Checked}}
-	for _, g := range append(slices.Clone(w.gaps), open) {
+	consider := func(g gap) {
 		if !g.unseen && g.Overlaps(s) && g.Length() > max(longest.Length(), w.Pace+paceSlack) {
 			longest = g.Span
 		}
 	}
+	for _, g := range w.gaps {
+		consider(g)
+	}
+	consider(gap{Span: Span{w.Last, w.Checked}})
 	return longest
 }
 

@@ -140,9 +140,6 @@ func controlPlaneNodes(found *targets.Snapshot) (names []string) {
 	return names
 }
 
-// maxFormerHolders bounds those of one lock whose pods are still read.
-const maxFormerHolders = 3
-
 // holders returns the holders whose pods are needed, in turns. Within a round the oldest locks come first, so that replicas agree.
 func holders(r view.Readings, former map[string][]workloads.Holder) []workloads.Lock {
 	var elections []*election.Election
@@ -160,9 +157,9 @@ func holders(r view.Readings, former map[string][]workloads.Holder) []workloads.
 	slices.SortStableFunc(elections, func(a, b *election.Election) int { return created(a).Compare(created(b)) })
 	var locks []workloads.Lock
 	for _, e := range elections {
-		if holder, old := r.HolderOf(e), former[e.Component]; holder.Name != "" {
+		if holder := r.HolderOf(e); holder.Name != "" {
 			locks = append(locks, workloads.Lock{
-				Holder: holder, Former: old[max(0, len(old)-maxFormerHolders):], Claimant: r.ClaimantOf(e.Component),
+				Holder: holder, Former: former[e.Component], Claimant: r.ClaimantOf(e.Component),
 				Leaderless: e.State == election.Vacant || e.Overdue,
 			})
 		}

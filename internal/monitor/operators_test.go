@@ -187,7 +187,10 @@ func TestABusyMutexStarvesNoLookup(t *testing.T) {
 		turn := 0
 		next := func() *coordinationv1.Lease {
 			turn++
-			return fakeapi.Lock("busy", "mutex", fmt.Sprint("task", turn))
+			c.Put(fakeapi.Lock("busy", "mutex", ""))
+			taken := fakeapi.Lock("busy", "mutex", fmt.Sprint("task", turn))
+			taken.Spec.AcquireTime = taken.Spec.RenewTime
+			return taken
 		}
 		for range 560 { // which uses up the burst of lookups
 			c.Put(next())
