@@ -12,9 +12,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
-	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
+
+type historyAnswer struct {
+	Since     time.Time
+	Handovers []history.Handover
+	Outages   []history.Outage
+}
 
 // The steps build on each other.
 func TestHistoryInAConfigMap(t *testing.T) {
@@ -38,7 +43,7 @@ func TestHistoryInAConfigMap(t *testing.T) {
 			return holds(strings.Contains(output, words), output)
 		})
 	}
-	recordOf := func(exporter *lab.Exporter) (record status.History) {
+	recordOf := func(exporter *lab.Exporter) (record historyAnswer) {
 		lab.Must(t, lab.Client{}.GetJSON(exporter.URL+"/api/v1/history", &record))
 		return record
 	}
