@@ -132,7 +132,7 @@ func TestDecide(t *testing.T) {
 		evidence string
 	}{
 		"nothing":                       {nil, history.Unknown, "kube-scheduler-cp1"},
-		"a release on time":             {[]change{release(1), lastExit(1, 0), podGone(3)}, history.Released, "on time"},
+		"a release on time":             {[]change{release(1), lastExit(2, 0), podGone(3)}, history.Released, "on time"},
 		"a mutex that is never renewed": {[]change{release(14), func(f *Facts) { f.NeverRenewed = true }}, history.Released, ""},
 		"a release after failing":       {[]change{release(12), exit(12, 1, "Error"), outage(0, 13)}, history.APIOutage, "13s"},
 		"the same, with no outage seen": {[]change{release(12)}, history.Unknown, "failed to renew"},
@@ -196,7 +196,7 @@ func TestDecide(t *testing.T) {
 		"a disk under all":          {[]change{outage(0, 25), seen(disk(slowSync), 0, 25)}, history.APIOutage, "member cp1 stalled for about 25s"},
 		"no writer, but the checks": {[]change{alone, seen(on(allAPIServersFail, ""), 7, 30)}, history.APIOutage, "every API server"},
 		"no writer, and they pass":  {[]change{alone, readsFail(0, 30), seen(on(apiChecked, ""), -60, 120)}, history.Unknown, ""},
-		"no writer, and no checks":  {[]change{alone, readsFail(0, 14)}, history.APIOutage, "could not be read for about 14s"},
+		"no writer, and no checks":  {[]change{alone, readsFail(1, 15)}, history.APIOutage, "could not be read for about 14s"},
 		"its API server is killed":  {[]change{silent(-7, 40), exit(12, 1, "Error"), apiServerExit(1)}, history.APIOutage, "own Node cp1"},
 		"its API server stays down": {[]change{silent(-7, 120), seen(on(nodeAnswers, "cp1"), -60, 120), seen(on(apiServerFails, "cp1"), 4, 120)}, history.APIOutage, "own Node cp1"},
 		"its member's disk hangs": {

@@ -49,8 +49,9 @@ func (s *Store) all(name string) []Handover {
 	return s.Record(Query{Component: name}, time.Now(), nil).Handovers
 }
 
-func (s *Store) latest(name string) ([]Handover, map[Cause]int64) {
-	recent := s.Snapshot().Recent[name]
+// latest is of the component a.
+func (s *Store) latest() ([]Handover, map[Cause]int64) {
+	recent := s.Snapshot().Recent["a"]
 	return recent.Handovers, recent.Causes
 }
 
@@ -116,7 +117,7 @@ func TestFileThatIsNotOursIsLeftAlone(t *testing.T) {
 	} {
 		path := fileWith(t, []byte(content))
 		s := run(path, func(s *Store) { s.add(handover("a", 1)) })
-		list, counts := s.latest("a")
+		list, counts := s.latest()
 		if err := s.Snapshot().Sources[0].Err; !strings.Contains(fmt.Sprint(err), want) || string(read(t, path)) != content || len(list) != 1 || counts[Released] != 1 {
 			t.Errorf("%.60q: got %v, %v and %v", content, err, list, counts)
 		}
@@ -162,10 +163,10 @@ func TestOnlyTheFinalCauseIsCounted(t *testing.T) {
 		provisional.Term = "3"
 		s.add(provisional)
 	})
-	if list, counts := s.latest("a"); len(list) != 3 || !cmp.Equal(counts, map[Cause]int64{Released: 2}) {
+	if list, counts := s.latest(); len(list) != 3 || !cmp.Equal(counts, map[Cause]int64{Released: 2}) {
 		t.Errorf("got %+v and %v", list, counts)
 	}
-	if list, counts := run(path, nil).latest("a"); len(list) != 3 || list[0].Term != "2" || counts != nil {
+	if list, counts := run(path, nil).latest(); len(list) != 3 || list[0].Term != "2" || counts != nil {
 		t.Errorf("after a restart, got %+v and %v", list, counts)
 	}
 }

@@ -101,7 +101,7 @@ func TestAHandoverThatAnotherReplicaDecidedFirstIsStillCounted(t *testing.T) {
 	other.add(handover("a", 1))
 	s.take(t, other)
 	s.add(handover("a", 1))
-	if _, counts := s.latest("a"); counts[Released] != 1 {
+	if _, counts := s.latest(); counts[Released] != 1 {
 		t.Errorf("got %v", counts)
 	}
 }
@@ -187,7 +187,7 @@ func TestOddLinesCostOnlyThemselves(t *testing.T) {
 		[]byte(`{"spans":{"kind":"ran","times":[["2999-01-01T00:00:00Z","2999-01-02T00:00:00Z"]]}}`),
 	}, []byte("\n")))
 	s := run(path, func(s *Store) { s.add(handover("a", 1)) })
-	recent, _ := s.latest("a")
+	recent, _ := s.latest()
 	if len(s.all("")) != 4 || len(recent) != 1 || recent[0].Term != "1" || s.Snapshot().Damaged != 1 || s.Record(Query{}, time.Now(), nil).Since.After(time.Now()) {
 		t.Errorf("got %+v, of which %+v are recent", s.all(""), recent)
 	}
