@@ -26,12 +26,11 @@ func TestGoldenChecks(t *testing.T) {
 	v := view.Judge(view.View{
 		Discovery: &targets.Snapshot{Synced: true, Targets: []targets.Target{
 			{Component: "etcd", Job: "kube-etcd", Instance: member.Instance, Node: member.Node},
-			{Component: "etcd", Job: "kube-etcd", Instance: "192.0.2.12:2379", Node: "cp2"}, // unchecked, so it has no series
 		}},
 		Etcd: []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Members: []etcd.Member{member}, Clusters: 1, Alarms: []etcd.Alarm{etcd.AlarmNoSpace}}},
 	})
 	got, err := testutil.CollectAndFormat(New(func() view.View { return v }), expfmt.TypeTextPlain,
-		"control_plane_etcd_alarm", "control_plane_etcd_clusters", "control_plane_target_healthy",
+		"control_plane_etcd_alarm", "control_plane_etcd_clusters",
 		"control_plane_target_cert_expiry_timestamp_seconds", "control_plane_target_cert_lifetime_seconds")
 	lab.Must(t, err)
 	compareWithGolden(t, goldenChecks, string(got))

@@ -95,7 +95,8 @@ func overlap(spans []kube.Span, s kube.Span) (total time.Duration) {
 
 // pathReplaced looks far ahead, since a kubelet that talks to its own API server can report a new pod only once that is up.
 func (f Facts) pathReplaced() string {
-	if !f.neededAPI() || f.rebooted() || f.hung() != "" {
+	// A component fails its own check for want of the API too, so it counts as hung only while its path works.
+	if !f.neededAPI() || f.rebooted() || (f.hung() != "" && f.pathFailed() == "") {
 		return ""
 	}
 	span := kube.Span{From: f.LastRenewal.Add(-heartbeatInterval), To: f.Handover.Add(f.maxWait())}

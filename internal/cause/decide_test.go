@@ -179,7 +179,10 @@ func TestDecide(t *testing.T) {
 		"an upgrade of its API server":    {[]change{exit(12, 1, "Error"), silent(-3, 40), apiServerReplaced(45)}, history.Stopped, "kube-apiserver-cp1"},
 		"an upgrade of its etcd member":   {[]change{exit(12, 1, "Error"), memberReplaced(20)}, history.Stopped, "etcd-cp1"},
 		"the same, reported late":         {[]change{silent(-3, 120), seen(on(memberGone, "cp1"), 8, 95), memberReplaced(110)}, history.Stopped, "etcd-cp1"},
-		"a crash, and an upgrade after":   {[]change{exit(1, 2, "Error"), apiServerReplaced(24)}, history.Crashed, ""},
+		"the same, while it waits for the API": {
+			[]change{seen(on(memberFails, "cp1"), 5, 50), seen(on(unwell, scheduler.Instance), 20, 60), memberReplaced(60)}, history.Stopped, "etcd-cp1",
+		},
+		"a crash, and an upgrade after": {[]change{exit(1, 2, "Error"), apiServerReplaced(24)}, history.Crashed, ""},
 
 		"no heartbeat":                      {[]change{silent(-7, 120)}, history.NodeLost, "11:59:53 UTC"},
 		"only the mark":                     {[]change{node(50, marked), func(f *Facts) { f.Node.Heartbeat = kube.Writer{} }}, history.NodeLost, "Unknown"},

@@ -56,7 +56,8 @@ func TestClusterRollingUpgradeIsQuiet(t *testing.T) {
 			t.Error("that is not planned")
 		}
 	}
-	prometheus.WaitQuery(t, fmt.Sprintf("sum(control_plane_leader_handovers_total) == %d", len(answer.Handovers)))
+	// The counters will not do: a Node that is silent for a minute loses the exporter's pod.
+	prometheus.WaitQuery(t, fmt.Sprintf("count(count by (component, term) (last_over_time(control_plane_leader_handover_timestamp_seconds[1h]))) >= %d", len(answer.Handovers)))
 	t.Log(prometheus.WaitQuery(t, `count by (alertname, alertstate) (last_over_time(ALERTS[1h]))`)) // a pending one shows that the rules ran
 	firing, err := prometheus.Query(`last_over_time(ALERTS{alertstate="firing"}[1h]) or ALERTS{alertname="ControlPlaneLeaderFlapping"}`)
 	if err != nil || len(firing) > 0 {
