@@ -26,6 +26,9 @@ func (f Facts) apiOutage() string {
 func (f Facts) outage() string {
 	others := f.othersDuringLapse()
 	_, checked := f.Journal.during(apiChecked, "", f.lapse())
+	unread := overlap(f.FailedReads, kube.Span{From: f.LastRenewal.Add(-f.Duration), To: f.Handover})
+	// A kubelet's pace would not show an outage that is no longer than its interval.
+	refuted := others.onTime > 0 && unread > heartbeatInterval*3/2
 	switch {
 	case others.oneKeptQuickPace:
 		return ""
@@ -33,10 +36,10 @@ func (f Facts) outage() string {
 		return "others' writes stopped or slowed too, for " + about(others.shortestPause) + "."
 	case f.checksFailed() != "":
 		return f.checksFailed()
-	case others.onTime > 0 || checked || overlap(f.FailedReads, f.lapse()) < f.renewDeadline():
+	case refuted || checked || overlap(f.FailedReads, f.lapse()) < f.renewDeadline():
 		return ""
 	default:
-		return "the API could not be read for " + about(overlap(f.FailedReads, kube.Span{From: f.LastRenewal.Add(-f.Duration), To: f.Handover})) + "."
+		return "the API could not be read for " + about(unread) + "."
 	}
 }
 

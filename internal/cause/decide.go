@@ -102,6 +102,8 @@ func (f Facts) allReported() bool {
 func (f Facts) cannotBeRestart() bool {
 	_, exited := f.exit()
 	switch {
+	case f.Released && f.ReleasedAt.IsZero() && !f.LastRenewal.IsZero() && f.waited() < settleTime: // it was read late, maybe for an outage
+		return false
 	case f.NeverRenewed || f.LastRenewal.IsZero() || (f.Pod.Name == "" && !f.Searching) || f.Pod.Status.Finished || f.wasPlanned():
 		return true
 	case exited:
