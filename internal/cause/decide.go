@@ -144,8 +144,9 @@ func (f Facts) releasedOnTime() bool {
 	if f.NeverRenewed {
 		limit = f.Duration
 	}
-	if f.ReleasedAt.IsZero() {
-		return f.Released && f.outage() == ""
+	if f.ReleasedAt.IsZero() { // it was read late, so only the signs of an outage can tell
+		apiWorked := f.othersDuringLapse().oneKeptQuickPace || overlap(f.FailedReads, f.lapse()) < f.renewDeadline()
+		return f.Released && apiWorked && f.outage() == ""
 	}
 	return f.Released && f.ReleasedAt.Sub(f.LastRenewal) <= limit
 }

@@ -130,11 +130,11 @@ func (s Service) remote(ctx context.Context, config *rest.Config) (*remote, erro
 	if err != nil {
 		return nil, err
 	}
-	client, err := rest.HTTPClientFor(config)
+	transport, err := rest.TransportFor(config)
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{s.String(), base.JoinPath("api/v1/namespaces", s.Namespace, "services"), client, proxyTimeout}
+	r := &remote{s.String(), base.JoinPath("api/v1/namespaces", s.Namespace, "services"), &http.Client{Transport: hedged{transport}}, proxyTimeout}
 	var service corev1.Service
 	if err := r.get(ctx, s.Name, nil, &service); err != nil {
 		return nil, err
