@@ -33,8 +33,10 @@ lint-go: $(GOLANGCI_LINT)
 test-short: ## Run the tests that need only Go, in seconds
 	go test -short ./...
 
+# The drill runs alone: beside the end-to-end tests, two cores cannot start its API servers in time.
 test: tools ## Run the unit tests, and the end-to-end tests on real programs
-	$(GO_TEST) ./...
+	$(GO_TEST) $$(go list ./... | grep -v /internal/test/drill)
+	$(GO_TEST) ./internal/test/drill
 
 # Only the tests in files with the tag: the others of their packages ran in `test`.
 CONSUMER_FILES = $(shell grep -rl --include='*_test.go' '^//go:build consumers' cmd collector discovery internal)
