@@ -26,6 +26,8 @@ objects:
   kind: Lease
   metadata: {namespace: argo, name: lock}
   spec: {holderIdentity: 'web-6d5f7c9b8-x2k4q', leaseDurationSeconds: 15, leaseTransitions: 1, acquireTime: '{{now-4000}}', renewTime: '{{now-3600}}'}
+wait_for:
+- control_plane_has_leader{component="argo/lock"} 0
 metrics:
 - control_plane_candidate{component="argo/lock",candidate_pod="web-6d5f7c9b8-x2k4q"} 0
 absent:
