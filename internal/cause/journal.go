@@ -101,10 +101,7 @@ func (j *Journal) observe(r view.Readings) {
 	checked, failing := 0, 0
 	for _, t := range r.Targets.Targets {
 		member := members[t.Key()]
-		check := member.Check
-		if result, ok := r.Checks[checks.Key(t.Key())]; ok {
-			check = result.Record
-		}
+		check := r.Checks.RecordOr(checks.Key(t.Key()), member.Check)
 		addInstanceConditions(present, t, check.Outcome, member)
 		if t.Component == component.APIServer && check.Reached && check.Outcome != protocol.Declined {
 			checked++

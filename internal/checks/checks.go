@@ -59,6 +59,14 @@ func (s Snapshot) Settled() bool {
 	return true
 }
 
+// RecordOr returns an instance's record, or the other if it is not checked here, as most members of etcd are not.
+func (s Snapshot) RecordOr(key Key, other protocol.Record) protocol.Record {
+	if result, ok := s[key]; ok {
+		return result.Record
+	}
+	return other
+}
+
 // Reader is the reader of health checks.
 type Reader struct {
 	api  *kube.Client

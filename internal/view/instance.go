@@ -91,10 +91,7 @@ func (v View) judgeInstance(t *targets.Target) Instance {
 
 // checkOf returns an instance's own health check, whichever reader makes it.
 func (v View) checkOf(t *targets.Target, member etcd.Member) protocol.Record {
-	if result, ok := v.Checks[checks.Key(t.Key())]; ok {
-		return result.Record
-	}
-	return member.Check
+	return v.Checks.RecordOr(checks.Key(t.Key()), member.Check)
 }
 
 // judgeByCheck goes by the instance's own word, and for etcd by its peers'. It is Unchecked where those say nothing.
