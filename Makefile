@@ -1,5 +1,7 @@
 .DEFAULT_GOAL := help
 export CGO_ENABLED := 0
+# Its cache holds the paths of the checkout that filled it, and misses each nolint comment once that is gone.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 REVISION ?= $(shell git rev-parse HEAD 2>/dev/null || echo unknown)
