@@ -37,7 +37,7 @@ linters:
             - {pkg: k8s.io/client-go/informers, desc: "the informer factory doubles the binary; use internal/kube"}
             - {pkg: github.com/control-plane-exporter/control-plane-exporter/internal/test, desc: "that is for tests only"}
         readers-know-no-other:
-          files: ["**/internal/election/*.go", "**/internal/workloads/*.go", "**/internal/targets/*.go", "**/internal/etcd/*.go", "**/internal/nodes/*.go", "**/internal/checks/*.go", "**/internal/autoscaler/*.go", "**/internal/history/*.go", "!$test"]
+          files: ["**/internal/election/*.go", "**/internal/workloads/*.go", "**/internal/targets/*.go", "**/internal/etcd/*.go", "**/internal/nodes/*.go", "**/internal/checks/*.go", "**/internal/autoscaler/*.go", "**/internal/history/*.go", "**/internal/guard/*.go", "!$test"]
           deny:
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/election$", desc: "internal/monitor joins the readers"}
             - {pkg: "github.com/control-plane-exporter/control-plane-exporter/internal/workloads$", desc: "internal/monitor joins the readers"}

@@ -43,4 +43,5 @@ YAML
 
 render "$out/manifests" restricted
 render "$out/manifests/relay" privileged --set relay.enabled=true
+render "$out/manifests/guard" privileged --set relay.enabled=true,guard.enabled=true
 render "$out/manifests/relay-etcd-certs" privileged --set relay.enabled=true,relay.etcdCerts.enabled=true

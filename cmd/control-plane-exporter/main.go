@@ -77,7 +77,7 @@ func run(ctx context.Context, args []string) error {
 	promslogflag.AddFlags(app, &logConfig)
 	commands := []subcommand{
 		newServeCommand(app, &common), newStatusCommand(app, &common), newHistoryCommand(app, &common),
-		newWaitCommand(app, &common), newCanStopCommand(app, &common), newRelayCommand(app, &common),
+		newWaitCommand(app, &common), newCanStopCommand(app, &common), newRelayCommand(app, &common), newGuardCommand(app),
 	}
 
 	name, err := app.Parse(args)

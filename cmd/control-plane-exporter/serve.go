@@ -24,6 +24,7 @@ func newServeCommand(app *kingpin.Application, common *commonFlags) subcommand {
 	historyConfigMap := cmd.Flag("history.configmap", "Keep the newest handovers in this ConfigMap, which must exist, so that they outlast the pod.").
 		PlaceHolder("NAMESPACE/NAME").String()
 	operators := cmd.Flag("operators", "Read the pods and workloads behind operators' locks. Use --no-operators where RBAC does not allow that.").Default("true").Bool()
+	guard := cmd.Flag("guard", "Watch the guards' pods in the exporter's namespace, and tell each whether to be ready.").Bool()
 	webFlags := kingpinflag.AddFlags(cmd, ":10290")
 	return subcommand{cmd.FullCommand(), func(ctx context.Context, logger *slog.Logger) error {
 		if common.configCheck {
@@ -37,7 +38,7 @@ func newServeCommand(app *kingpin.Application, common *commonFlags) subcommand {
 			keep.ConfigMap.Namespace, keep.ConfigMap.Name = name.Split()
 		}
 		return exporter.Serve(ctx, exporter.Options{Kube: common.kube, ConfigFile: common.configFile, Options: monitor.Options{
-			Discovery: *options, NoOperators: !*operators, History: keep,
+			Discovery: *options, NoOperators: !*operators, History: keep, Guard: *guard,
 		}}, webFlags, logger)
 	}}
 }

@@ -152,6 +152,27 @@ relay:
     #     foreignOwner: true     # the files are not root's, so reading them takes a capability
     directories: []
 
+# A pod on each control-plane node, under a PodDisruptionBudget that holds back
+# a drain which the control plane would not survive. See docs/guard.md.
+guard:
+  enabled: false
+  # The number of control-plane nodes, with those that run only etcd.
+  replicas: 3
+  resources:
+    requests: {cpu: 20m, memory: 24Mi}
+    limits: {memory: 64Mi}
+  # Empty selects the nodes with a control-plane or etcd role label.
+  nodeAffinity: {}
+  nodeSelector: {}
+  # These add to the usual taints of a control plane.
+  tolerations: []
+  # Empty takes the exporter's.
+  priorityClassName: ""
+  podAnnotations: {}
+  podLabels: {}
+  podSecurityContext: {}
+  securityContext: {}
+
 # Scrapes the exporter alone. kubePrometheusStack.enabled turns it on too.
 serviceMonitor:
   enabled: false

@@ -14,7 +14,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 value: 1000000
 description: Makes room for control-plane-exporter when a Node is lost and the others are full.
 ---
@@ -27,7 +27,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -38,7 +38,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -48,7 +48,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - coordination.k8s.io
@@ -111,7 +111,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -130,7 +130,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -160,7 +160,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -181,7 +181,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -241,7 +241,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -260,7 +260,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -279,7 +279,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -298,7 +298,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   type: ClusterIP
   selector:
@@ -319,7 +319,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 1
   selector:
@@ -333,7 +333,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: "control-plane-exporter"
       priorityClassName: control-plane-exporter
@@ -382,7 +382,7 @@ spec:
           ports:
             - name: http
               containerPort: 10290
-          image: "control-plane-exporter:0.2.0"
+          image: "control-plane-exporter:0.3.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: GOMEMLIMIT

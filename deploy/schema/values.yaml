@@ -133,6 +133,19 @@ properties:
                 hide: *files
                 only: *files
                 foreignOwner: *boolean
+  guard:
+    properties:
+      enabled: *boolean
+      replicas: *count
+      resources: *object
+      nodeAffinity: *object
+      nodeSelector: *strings
+      tolerations: *objects
+      priorityClassName: *string
+      podAnnotations: *strings
+      podLabels: *strings
+      podSecurityContext: *object
+      securityContext: *object
   serviceMonitor:
     properties:
       <<: *scrape

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/connlimit"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 )
 
 // These limits bound the memory that callers can make the server use. No route needs a credential.
@@ -37,10 +38,10 @@ func newServer(handler http.Handler, logger *slog.Logger) *http.Server {
 	}
 }
 
-// withQueues gives Prometheus' two routes a queue each, so that people reading the status cannot hold them up. Health checks never wait.
+// withQueues gives Prometheus' two routes and the guards' a queue each, so that people reading the status cannot hold them up. Health checks never wait.
 func withQueues(routes http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	for _, pattern := range []string{"/metrics", "/sd", "/"} {
+	for _, pattern := range []string{"/metrics", "/sd", guard.Path, "/"} {
 		mux.Handle(pattern, queued(routes))
 	}
 	mux.Handle("/-/healthy", routes)

@@ -21,6 +21,7 @@ import (
 	"github.com/prometheus/exporter-toolkit/web"
 
 	"github.com/control-plane-exporter/control-plane-exporter/collector"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/page"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/status"
 )
@@ -88,6 +89,7 @@ func (e *Exporter) routes() http.Handler {
 		v.Discovery.ServeSD(w, r, v.Operators)
 	})
 	mux.Handle("GET /api/v1/history", status.HistoryHandler(e.History))
+	mux.Handle("GET "+guard.Path, status.GuardHandler(e.View))
 	page.Register(mux, e.View, e.History, podNamespace)
 	mux.HandleFunc("GET /-/healthy", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "healthy\n") })
 	mux.HandleFunc("GET /-/ready", func(w http.ResponseWriter, _ *http.Request) {

@@ -12,6 +12,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/nodes"
@@ -30,6 +31,8 @@ type Options struct {
 	// NoOperators leaves the pods behind operators' locks unread.
 	NoOperators bool
 	History     history.Options
+	// Guard reads the guards' pods.
+	Guard bool
 }
 
 // checkReader lets a test replay recorded checks.
@@ -53,6 +56,7 @@ type Monitor struct {
 	checks     checkReader
 	autoscaler *autoscaler.Watcher
 	history    *history.Store
+	guards     *guard.Reader
 
 	loop  loopState
 	ready atomic.Bool
@@ -72,6 +76,7 @@ func New(client *kube.Client, options Options, logger *slog.Logger) *Monitor {
 		checks:     checks.NewReader(client, news),
 		autoscaler: autoscaler.NewWatcher(client, news, logger),
 		history:    history.NewStore(client, options.History, news, logger),
+		guards:     guard.NewReader(client, news),
 	}
 	m.config.Store(&config.Exporter{})
 	return m
@@ -90,6 +95,9 @@ func (m *Monitor) Start(ctx context.Context) {
 	go m.elections.Run(ctx)
 	go m.workloads.Run(ctx)
 	go m.etcd.Run(ctx)
+	if m.options.Guard {
+		go m.guards.Run(ctx)
+	}
 	// The history outlives the loop, to save what that finishes last.
 	saving, stopSaving := context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
@@ -124,6 +132,7 @@ func (m *Monitor) read() view.Readings {
 		Checks:     m.checks.Snapshot(),
 		Autoscaler: m.autoscaler.Snapshot(),
 		History:    m.history.Snapshot(),
+		Guards:     m.guardPods(),
 		Locks:      m.elections.Snapshot(), // last, since it gives the time of all
 	}
 }
@@ -133,6 +142,13 @@ func (m *Monitor) pods() *workloads.Snapshot {
 		return workloads.Unread
 	}
 	return m.workloads.Snapshot()
+}
+
+func (m *Monitor) guardPods() guard.Snapshot {
+	if !m.options.Guard {
+		return guard.Snapshot{}
+	}
+	return m.guards.Snapshot()
 }
 
 // History returns a component's record since a time. An empty component means all.

@@ -53,6 +53,7 @@ func problemsOf(v view.View) []Problem {
 	p.ofUnelected(v)
 	p.ofLocks(v)
 	p.ofTargets(v)
+	p.ofGuard(v.Guard)
 	for _, group := range v.Autoscaler.Groups {
 		if stuck := group.Nodes["long_unregistered"]; stuck > 0 {
 			p.add(Warning, Subject{Component: component.ClusterAutoscaler},

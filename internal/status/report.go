@@ -38,6 +38,7 @@ type Report struct {
 	Targets      []Target       `json:"targets"`
 	Nodes        []view.Node    `json:"nodes"`
 	OtherNodes   view.Stop      `json:"other_nodes"`
+	Guard        *view.Guard    `json:"guard,omitempty"`
 	Sources      []Source       `json:"sources"`
 	ScrapeConfig string         `json:"scrape_config"`
 }
@@ -135,7 +136,7 @@ func NewReport(v view.View, exporter Location) Report {
 		Unelected: convert(v.Unelected(), func(t targets.Target) Unelected { return Unelected{t.Component, t.Node, t.Instance} }),
 		Etcd:      append([]etcd.Cluster{}, v.Etcd...),
 		Targets:   convert(v.Instances, targetOf),
-		Nodes:     v.Nodes, OtherNodes: v.OtherNodes,
+		Nodes:     v.Nodes, OtherNodes: v.OtherNodes, Guard: v.Guard,
 		Sources:      convert(v.Sources, sourceOf),
 		ScrapeConfig: ScrapeConfig(v.Discovery, exporter),
 	}

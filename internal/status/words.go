@@ -38,6 +38,9 @@ func (r Report) summary() []string {
 	for _, c := range r.Etcd {
 		lines = append(lines, Margin(c))
 	}
+	if r.Guard != nil {
+		lines = append(lines, drains(r.Guard))
+	}
 	return lines
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/config"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/history"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/nodes"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/order"
@@ -35,6 +36,7 @@ type Readings struct {
 	Checks     checks.Snapshot
 	Autoscaler autoscaler.Snapshot
 	History    history.Snapshot
+	Guards     guard.Snapshot
 }
 
 // Now is when the locks were evaluated. All else uses that time too, so that a state and its source never disagree.

@@ -36,6 +36,14 @@ type StopCheck struct {
 	proven time.Time
 }
 
+// String is the reason, after the component that it speaks of.
+func (c StopCheck) String() string {
+	if c.Component == "" {
+		return c.Reason
+	}
+	return c.Component + ": " + c.Reason
+}
+
 // judgeStop says yes only if every check does. A known danger outweighs a doubt. The zero Node stands for any that is no part of the control plane.
 func (v View) judgeStop(n Node) Stop {
 	stop := Stop{Verdict: Safe, Checks: v.checkComponents(n), Proven: v.Now}

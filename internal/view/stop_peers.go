@@ -26,12 +26,13 @@ func (v View) peerOf(i Instance) peer {
 	p := peer{name: cmp.Or(i.Node, i.Instance), state: i.State, proven: v.Now}
 	e := v.election(i.Component)
 	renews := e.State == election.Live && e.Lock != nil && e.Holder.Instance == i.Instance && v.Now.Sub(e.Lock.Renewed).Abs() < recentRenewal
+	_, budgeted := v.budgeted[i.Node]
 	switch {
 	case i.NodeStatus.ShuttingDown:
 		p.state, p.fault = Failing, p.name+" is shutting down."
 	case i.State == Failing:
 		p.fault = p.name + " is failing: " + i.Why + "."
-	case i.NodeStatus.InMaintenance(v.Now):
+	case i.NodeStatus.InMaintenance(v.Now) && !budgeted:
 		p.state, p.fault = Failing, p.name+" is cordoned, so it may be about to stop."
 	case i.State == Unchecked && renews:
 		p.state, p.proven = OK, e.Lock.Renewed

@@ -11,6 +11,7 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/election"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 )
 
@@ -30,6 +31,7 @@ type View struct {
 	Asking     bool
 	Operators  []targets.Operator
 	Autoscaler autoscaler.Status
+	GuardPods  guard.Snapshot
 	Sources    Sources
 	// WorkloadsOverLimit counts the holders whose pods are not looked for.
 	WorkloadsOverLimit int
@@ -45,6 +47,11 @@ type View struct {
 	// Nodes has each control-plane Node and etcd host, by name. OtherNodes is the answer for any other.
 	Nodes      []Node
 	OtherNodes Stop
+	// Guard is nil unless the guard is on.
+	Guard *Guard
+
+	// budgeted are the Nodes whose cordon does not count against them. Only judgeGuard sets it, on its own copy.
+	budgeted map[string]guard.Pod
 }
 
 // Join makes the view of one set of readings.
@@ -53,11 +60,11 @@ func Join(r Readings) View {
 		Now:     r.Now(),
 		Cluster: r.Cluster, Probing: r.Options.Probe,
 		Locks: r.Locks.Summary, Discovery: r.Targets, Operators: r.operators(), Autoscaler: r.Autoscaler.Status,
-		Checks: r.Checks, Heartbeats: r.heartbeats(), Asking: !r.Etcd.Settled || !r.Checks.Settled(),
+		Checks: r.Checks, GuardPods: r.Guards, Heartbeats: r.heartbeats(), Asking: !r.Etcd.Settled || !r.Checks.Settled(),
 		HistoryDamaged: r.History.Damaged, WorkloadsOverLimit: r.Pods.OverLimit, OperatorsRefused: r.Pods.Refused(),
 	}
 	v.Sources = sourcesOf(v.Now, slices.Concat(
-		r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.Nodes.Sources, r.History.Sources))
+		r.Autoscaler.Sources, r.Locks.Sources, r.Targets.Sources(), r.Pods.Sources(), r.Nodes.Sources, r.History.Sources, r.Guards.Sources))
 	for _, observed := range r.Etcd.Clusters {
 		v.Etcd = append(v.Etcd, observed.Evaluate(v.readinessOf(observed.Job)))
 	}
@@ -65,7 +72,7 @@ func Join(r Readings) View {
 	return Judge(v)
 }
 
-// Judge returns the view with the state of each instance, the health of the whole, and which Nodes may stop.
+// Judge returns the view with the state of each instance, the health of the whole, which Nodes may stop, and which guards should be ready.
 func Judge(v View) View {
 	v.Instances = make([]Instance, len(v.Discovery.Targets))
 	for i := range v.Discovery.Targets {
@@ -77,6 +84,9 @@ func Judge(v View) View {
 		v.Nodes[i].Stop = v.judgeStop(v.Nodes[i])
 	}
 	v.OtherNodes = v.judgeStop(Node{})
+	if v.GuardPods.Enabled {
+		v.Guard = v.judgeGuard()
+	}
 	return v
 }
 

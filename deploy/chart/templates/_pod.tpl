@@ -1,4 +1,4 @@
-{{/* What the exporter's pod and the relay's have in common. POD is the values of either. */}}
+{{/* What the chart's pods have in common. POD is the values of one of them. */}}
 
 {{/* Takes (list $ POD), and prints fields of a pod's spec. */}}
 {{- define "control-plane-exporter.podFields" -}}
@@ -33,6 +33,27 @@ These are added here, so that a list in the values does not drop them, but one o
 {{- toYaml $all }}
 {{- end }}
 
+{{/* Prints the name of the PriorityClass that the chart makes, or nothing. Whoever may not make ClusterRoles may not make that either. */}}
+{{- define "control-plane-exporter.ownPriorityClass" -}}
+{{- if and (dig "priorityClass" "create" true .Values.AsMap) (dig "rbac" "create" true .Values.AsMap) (not .Values.priorityClassName) (int .Values.replicas) }}
+{{- /* The API server keeps the prefix for its own classes. */}}
+{{- regexReplaceAll "^system-" (include "control-plane-exporter.name" .) "exporter-system-" }}
+{{- end }}
+{{- end }}
+
+{{/* Prints a nodeAffinity for the Nodes that have a control-plane or etcd role. */}}
+{{- define "control-plane-exporter.controlPlaneNodes" -}}
+{{- $roles := list "control-plane" "controlplane" "etcd" }}
+{{- /* Newer API servers warn of this label. */}}
+{{- if semverCompare "<1.24-0" .Capabilities.KubeVersion.Version }}{{ $roles = append $roles "master" }}{{ end -}}
+requiredDuringSchedulingIgnoredDuringExecution:
+  nodeSelectorTerms:
+    {{- range $roles }}
+    - matchExpressions:
+        - {key: node-role.kubernetes.io/{{ . }}, operator: Exists}
+    {{- end }}
+{{- end }}
+
 {{/* Prints the default security context of a pod that needs no root. */}}
 {{- define "control-plane-exporter.nonRoot" -}}
 runAsNonRoot: true
@@ -64,7 +85,7 @@ seccompProfile: {type: RuntimeDefault}
 {{- mulf (toString . | trimSuffix $unit) (get $units $unit) | int64 }}
 {{- end }}
 
-{{/* Takes (list $ POD OWN), and prints fields of a container. OWN has its env, capabilities, and the port and scheme of its probes. */}}
+{{/* Takes (list $ POD OWN), and prints fields of a container. OWN has its env, capabilities, and the port and scheme of its probes, if they use HTTP. */}}
 {{- define "control-plane-exporter.containerFields" -}}
 {{- $pod := index . 1 }}
 {{- $own := last . -}}
@@ -89,7 +110,7 @@ env: {{- toYaml . | nindent 2 }}
 resources: {{- toYaml . | nindent 2 }}
 {{- end }}
 
-{{- range $key, $path := dict "livenessProbe" "/-/healthy" "readinessProbe" "/-/ready" }}
+{{- range $key, $path := empty $own.port | ternary dict (dict "livenessProbe" "/-/healthy" "readinessProbe" "/-/ready") }}
 {{- $probe := dict "httpGet" (dict "path" $path "port" $own.port "scheme" $own.scheme) "timeoutSeconds" 5 }}
 {{- if eq $key "readinessProbe" }}{{ $_ := set $probe "periodSeconds" 5 }}{{ end }}
 {{- $probe = mergeOverwrite $probe (get $pod $key | default dict) }}

@@ -49,7 +49,7 @@
   resources: [configmaps]
   resourceNames: [{{ base $status | quote }}]
   verbs: [list, watch]
-# The relays.
+# The relays and the guards.
 - namespace: {{ include "control-plane-exporter.namespace" . | quote }}
   resources: [pods]
   verbs: [list, watch]

@@ -8,10 +8,8 @@
 {{- include "control-plane-exporter.roles" (list . "exporter" $name $account) }}
 {{- $pod := pick .Values.AsMap "affinity" "nodeSelector" "topologySpreadConstraints" "priorityClassName" "dnsConfig" }}
 {{- $_ := set $pod "tolerations" (include "control-plane-exporter.exporterTolerations" . | fromYamlArray) }}
-{{- /* Whoever may not make ClusterRoles may not make this either. */}}
-{{- if and (dig "priorityClass" "create" true .Values.AsMap) (dig "rbac" "create" true .Values.AsMap) (not .Values.priorityClassName) (int .Values.replicas) }}
-{{- /* The API server keeps the prefix for its own classes. */}}
-{{- $_ := set $pod "priorityClassName" (regexReplaceAll "^system-" $name "exporter-system-") }}
+{{- if include "control-plane-exporter.ownPriorityClass" . }}
+{{- $_ := set $pod "priorityClassName" (include "control-plane-exporter.ownPriorityClass" .) }}
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
@@ -84,6 +82,9 @@ spec:
             {{- end }}
             {{- if not (dig "operators" "enabled" true .Values.AsMap) }}
             - --no-operators
+            {{- end }}
+            {{- if (.Values.guard).enabled }}
+            - --guard
             {{- end }}
             {{- if $tls }}
             - --web.config.file=/etc/control-plane-tls/web.yml

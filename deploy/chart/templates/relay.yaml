@@ -16,9 +16,6 @@
 {{- if .Values.datadog.enabled }}
 {{- $annotations = merge $annotations (dict "ad.datadoghq.com/relay.checks" (include "control-plane-exporter.datadogRelayChecks" .)) }}
 {{- end }}
-{{- $roles := list "control-plane" "controlplane" "etcd" }}
-{{- /* Newer API servers warn of this label. */}}
-{{- if semverCompare "<1.24-0" .Capabilities.KubeVersion.Version }}{{ $roles = append $roles "master" }}{{ end }}
 {{- include "control-plane-exporter.account" (list . "relay" $account $relay.serviceAccount) }}
 {{- include "control-plane-exporter.roles" (list . "relay" $name $account) }}
 ---
@@ -43,13 +40,7 @@ spec:
       {{- with include "control-plane-exporter.podFields" (list . $relay) }}{{ trim . | nindent 6 }}{{ end }}
       {{- if not $relay.affinity }}
       affinity:
-        nodeAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            nodeSelectorTerms:
-              {{- range $roles }}
-              - matchExpressions:
-                  - {key: node-role.kubernetes.io/{{ . }}, operator: Exists}
-              {{- end }}
+        nodeAffinity: {{- include "control-plane-exporter.controlPlaneNodes" . | nindent 10 }}
       {{- end }}
       securityContext: {{- mergeOverwrite $context ($relay.podSecurityContext | default dict) | toYaml | nindent 8 }}
       containers:

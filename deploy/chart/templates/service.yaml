@@ -37,4 +37,11 @@ spec:
     - from: {{- toYaml .Values.networkPolicy.from | nindent 8 }}
       ports:
         - {port: 10290, protocol: TCP}
+    {{- if (.Values.guard).enabled }}
+    - from:
+        - podSelector:
+            matchLabels: {{- include "control-plane-exporter.selector" (list . "guard") | nindent 14 }}
+      ports:
+        - {port: 10290, protocol: TCP}
+    {{- end }}
 {{- end }}

@@ -14,7 +14,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 value: 1000000
 description: Makes room for control-plane-exporter when a Node is lost and the others are full.
 ---
@@ -27,7 +27,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -38,7 +38,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -49,7 +49,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -59,7 +59,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - coordination.k8s.io
@@ -122,7 +122,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -156,7 +156,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -174,7 +174,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -193,7 +193,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -223,7 +223,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -244,7 +244,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -304,7 +304,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups:
     - ""
@@ -323,7 +323,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -342,7 +342,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -361,7 +361,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -380,7 +380,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -399,7 +399,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   type: ClusterIP
   selector:
@@ -420,7 +420,7 @@ metadata:
     app.kubernetes.io/component: relay
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selector:
     matchLabels:
@@ -433,7 +433,7 @@ spec:
         app.kubernetes.io/component: relay
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: "control-plane-exporter-relay"
       hostNetwork: true
@@ -464,7 +464,7 @@ spec:
           ports:
             - name: https
               containerPort: 10291
-          image: "control-plane-exporter:0.2.0"
+          image: "control-plane-exporter:0.3.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: NODE_NAME
@@ -513,7 +513,7 @@ metadata:
     app.kubernetes.io/component: exporter
     app.kubernetes.io/instance: control-plane-exporter
     app.kubernetes.io/name: control-plane-exporter
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 1
   selector:
@@ -527,7 +527,7 @@ spec:
         app.kubernetes.io/component: exporter
         app.kubernetes.io/instance: control-plane-exporter
         app.kubernetes.io/name: control-plane-exporter
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: "control-plane-exporter"
       priorityClassName: control-plane-exporter
@@ -576,7 +576,7 @@ spec:
           ports:
             - name: http
               containerPort: 10290
-          image: "control-plane-exporter:0.2.0"
+          image: "control-plane-exporter:0.3.0"
           imagePullPolicy: IfNotPresent
           env:
             - name: GOMEMLIMIT
