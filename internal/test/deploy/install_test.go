@@ -105,7 +105,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 	})
 
 	t.Run("only the relay needs more than Pod Security's restricted", func(t *testing.T) {
-		objects := render(t, withRelay, withKeys)
+		objects := render(t, withRelay, withKeys, withGuard)
 		lab.Must(t, admit(t, relayPod(t, objects)))
 		setLevel(t, "restricted")
 		lab.Wait(t, "the relay to be refused", func() error {
@@ -115,6 +115,7 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 			return nil
 		})
 		lab.Must(t, admit(t, exporterPod(t, objects)))
+		lab.Must(t, admit(t, named[*appsv1.Deployment](t, objects, guardName).Spec.Template))
 	})
 
 	t.Run("the sidecar joins a restricted pod whose account has the exporter's rights", func(t *testing.T) {

@@ -18,9 +18,7 @@ func TestClusterExporterOutlivesItsNode(t *testing.T) {
 		t.Fatalf("this test needs three control-plane Nodes, and the cluster has %d", len(c.nodes))
 	}
 	c.install()
-	var pods corev1.PodList
-	c.get(namespacePath+"/pods?labelSelector=app.kubernetes.io/component%3Dexporter", &pods)
-	lost := pods.Items[slices.IndexFunc(pods.Items, func(p corev1.Pod) bool { return p.DeletionTimestamp == nil })].Spec.NodeName
+	lost := c.nodeOfExporter()
 	c = c.via(c.nodes[slices.IndexFunc(c.nodes, func(n corev1.Node) bool { return n.Name != lost })].Name)
 
 	c.cut(lost)
