@@ -10,13 +10,14 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/etcd"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/protocol"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/view"
 )
 
-// goldenChecks has the series that only health checks bring. The cluster of the golden scrape has addresses that cannot be dialled.
+// goldenChecks has the series that only health checks and the guard bring. The cluster of the golden scrape has addresses that cannot be dialled.
 const goldenChecks = "testdata/golden/checks.txt"
 
 func TestGoldenChecks(t *testing.T) {
@@ -27,10 +28,12 @@ func TestGoldenChecks(t *testing.T) {
 		Discovery: &targets.Snapshot{Synced: true, Targets: []targets.Target{
 			{Component: "etcd", Job: "kube-etcd", Instance: member.Instance, Node: member.Node},
 		}},
-		Etcd: []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Members: []etcd.Member{member}, Clusters: 1, Alarms: []etcd.Alarm{etcd.AlarmNoSpace}}},
+		Etcd:      []etcd.Cluster{{Component: "etcd", Job: "kube-etcd", Members: []etcd.Member{member}, Clusters: 1, Alarms: []etcd.Alarm{etcd.AlarmNoSpace}}},
+		Sources:   view.Sources{{Name: "leases"}, {Name: "nodes"}, {Name: "pods"}, {Name: guard.Source}},
+		GuardPods: guard.Snapshot{Enabled: true, Pods: []guard.Pod{{Node: member.Node}}},
 	})
 	got, err := testutil.CollectAndFormat(New(func() view.View { return v }), expfmt.TypeTextPlain,
-		"control_plane_etcd_alarm", "control_plane_etcd_clusters",
+		"control_plane_etcd_alarm", "control_plane_etcd_clusters", "control_plane_guard_complete",
 		"control_plane_target_cert_expiry_timestamp_seconds", "control_plane_target_cert_lifetime_seconds")
 	lab.Must(t, err)
 	compareWithGolden(t, goldenChecks, string(got))

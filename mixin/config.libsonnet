@@ -28,6 +28,8 @@
       instanceFailingFor: '10m',
       certificateExpiringFor: '5m',
       targetNotScrapedFor: '10m',
+      // Keep it longer than a Node takes to be replaced, when there is one too many.
+      guardIncompleteFor: '15m',
       // Keep it under the autoscaler's --max-node-provision-time (15m), after
       // which it gives up and lowers the target.
       nodesNotRegisteringFor: '10m',

@@ -13,7 +13,7 @@ import (
 func discoveryFlags(cmd *kingpin.CmdClause) *targets.Options {
 	var options targets.Options
 	cmd.Flag("discovery.kubelet", "Also list kubelets, for /sd?component=kubelet. This watches every Node.").BoolVar(&options.Kubelets)
-	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. By default it is the Node's first address.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
+	cmd.Flag("discovery.ip-family", "Address to use on a dual-stack Node: ipv4 or ipv6. By default it is the Node's first InternalIP.").PlaceHolder("FAMILY").EnumVar(&options.IPFamily, "ipv4", "ipv6")
 	cmd.Flag("relay.namespace", "Namespace of the relay's pods. By default serve uses its own pod's or the context's namespace, and the other commands also try control-plane-exporter.").PlaceHolder("NAME").StringVar(&options.RelayNamespace)
 	cmd.Flag("discovery.prefer-relay", "Scrape every target that a relay serves through that relay, even if it can be reached directly.").BoolVar(&options.PreferRelay)
 

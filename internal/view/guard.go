@@ -127,9 +127,9 @@ func (g *Guard) hold() guard.Answer {
 			if check.Verdict == Safe {
 				continue
 			}
-			answer := guard.Answer{State: guard.Unknown, Reason: "Drains are held, since " + n.Node + " is not known to be safe to stop. " + check.String()}
+			answer := guard.Answer{State: guard.Unknown, Reason: "Drains are held, since " + n.Node + " is not known to be safe to stop. " + check.named()}
 			if check.Verdict == Unsafe {
-				answer = guard.Answer{State: guard.Unready, Reason: "Drains are held, since " + n.Node + " is not safe to stop. " + check.String()}
+				answer = guard.Answer{State: guard.Unready, Reason: "Drains are held, since " + n.Node + " is not safe to stop. " + check.named()}
 			}
 			hold = worse(hold, answer)
 		}

@@ -36,8 +36,8 @@ type StopCheck struct {
 	proven time.Time
 }
 
-// String is the reason, after the component that it speaks of.
-func (c StopCheck) String() string {
+// named is the reason, after the component that it speaks of.
+func (c StopCheck) named() string {
 	if c.Component == "" {
 		return c.Reason
 	}

@@ -11,6 +11,7 @@
       { name: 'control-plane-etcd', rules: [rule for rule in scraped if rule.severity == 'critical'] },
       { name: 'control-plane-targets', rules: [rule for rule in scraped if rule.severity != 'critical'] },
       { name: 'control-plane-instances', rules: (import 'instances.libsonnet')(lib) },
+      { name: 'control-plane-guard', rules: (import 'guard.libsonnet')(lib) },
       { name: 'control-plane-autoscaler', rules: (import 'autoscaler.libsonnet')(lib) },
       { name: 'control-plane-relay', rules: (import 'relay.libsonnet')(lib) },
       { name: 'control-plane-exporter', rules: (import 'exporter.libsonnet')(lib) },

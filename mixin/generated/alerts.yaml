@@ -420,6 +420,24 @@ groups:
     for: "5m"
     labels:
       severity: "warning"
+- name: "control-plane-guard"
+  rules:
+  - alert: "ControlPlaneGuardIncomplete"
+    annotations:
+      description: "There is not one guard for each control-plane Node{{ with $labels.cluster }} in cluster {{ . }}{{ end }}, so a drain may pass unchecked, or none at all."
+      runbook_url: "https://github.com/control-plane-exporter/control-plane-exporter/blob/main/docs/alerts.md#controlplaneguardincomplete"
+      summary: "The guard does not match the control-plane Nodes."
+    expr: |
+      (
+        max by (cluster) (control_plane_guard_complete{job="control-plane-exporter"}) == 0
+      ) or (
+        # Keep firing while the exporter restarts.
+        0 * max by (cluster) (ALERTS{alertname="ControlPlaneGuardIncomplete", alertstate="firing"})
+        and on (cluster) (last_over_time(control_plane_guard_complete{job="control-plane-exporter"}[2m]) unless on (cluster) control_plane_guard_complete{job="control-plane-exporter"})
+      )
+    for: "15m"
+    labels:
+      severity: "warning"
 - name: "control-plane-autoscaler"
   rules:
   - alert: "ControlPlaneNodesNotRegistering"

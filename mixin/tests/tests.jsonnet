@@ -4,6 +4,7 @@
 (import 'flapping.libsonnet') +
 (import 'targets.libsonnet') +
 (import 'instances.libsonnet') +
+(import 'guard.libsonnet') +
 (import 'autoscaler.libsonnet') +
 (import 'relay.libsonnet') +
 (import 'exporter.libsonnet') +
