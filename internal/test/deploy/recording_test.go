@@ -162,7 +162,7 @@ func statusOf(p corev1.Pod) *corev1.Pod {
 func (c cluster) tryGet(path string, into runtime.Object) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	body, err := c.client.Get().AbsPath(path).DoRaw(ctx)
+	body, err := c.client.Get().RequestURI(path).DoRaw(ctx)
 	switch {
 	case apierrors.IsNotFound(err):
 		return nil

@@ -37,6 +37,7 @@ func together(t *testing.T, subtests map[string]func(*testing.T)) {
 type stackedCluster struct {
 	*lab.Lab
 	api        *lab.APIServer
+	etcd       *lab.Etcd
 	network    *lab.PodNetwork
 	heartbeats map[string]func() // each stops a Node's
 }
@@ -44,8 +45,8 @@ type stackedCluster struct {
 func startStackedCluster(t *testing.T) stackedCluster {
 	l := lab.New(t)
 	c := stackedCluster{Lab: l, network: l.StartPodNetwork(), heartbeats: map[string]func(){}}
-	etcd := l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(3), MetricsPort: 2381})
-	c.api = l.StartAPIServer(l.Host(1), etcd, c.network.Flag)
+	c.etcd = l.StartEtcd(lab.EtcdOptions{Hosts: l.Hosts(3), MetricsPort: 2381})
+	c.api = l.StartAPIServer(l.Host(1), c.etcd, c.network.Flag)
 	for i, host := range l.Hosts(3) {
 		c.api.AddNode(host)
 		c.heartbeats[host.Name] = c.api.Heartbeats(host.Name)
@@ -56,7 +57,7 @@ func startStackedCluster(t *testing.T) stackedCluster {
 		if i > 0 {
 			apiServer = onLoopback("kube-apiserver")
 		}
-		for _, pod := range []*lab.Component{etcd.Members[i].Component, apiServer, onLoopback("kube-scheduler"), onLoopback("kube-controller-manager")} {
+		for _, pod := range []*lab.Component{c.etcd.Members[i].Component, apiServer, onLoopback("kube-scheduler"), onLoopback("kube-controller-manager")} {
 			c.api.Patch(c.api.AddMirrorPod(pod)+"/status", podIsReady)
 		}
 	}
