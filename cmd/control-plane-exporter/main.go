@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -23,7 +24,12 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/text"
 )
 
-const program = "control-plane-exporter"
+// The program has two names. kubectl runs a file called pluginFile as the plugin.
+const (
+	program    = "control-plane-exporter"
+	plugin     = "kubectl control-plane"
+	pluginFile = "kubectl-control_plane"
+)
 
 type subcommand struct {
 	name string
@@ -45,8 +51,12 @@ type exitError struct {
 func (e exitError) Error() string { return fmt.Sprint(e.cause) }
 
 func main() {
+	name := program
+	if filepath.Base(os.Args[0]) == pluginFile {
+		name = plugin
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, os.Args[1:])
+	err := run(ctx, name, os.Args[1:])
 	stop()
 	if err == nil {
 		return
@@ -54,36 +64,40 @@ func main() {
 	exit := exitError{1, err}
 	errors.As(err, &exit)
 	if exit.cause != nil {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", program, text.Printable(strings.Join(strings.Fields(err.Error()), " ")))
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, text.Printable(strings.Join(strings.Fields(err.Error()), " ")))
 	}
 	os.Exit(exit.code)
 }
 
-func run(ctx context.Context, args []string) error {
+func run(ctx context.Context, name string, args []string) error {
 	if build, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
 		version.Version = build.Main.Version // as after go install
 	}
-	app := kingpin.New(program, "It tells who leads a Kubernetes control plane, why that changed, and where to scrape it. With no command it runs serve, the default.")
-	app.UsageWriter(os.Stdout).Version(version.Print(program)).HelpFlag.Short('h')
-	if len(args) == 1 {
+	app := kingpin.New(name, "")
+	app.UsageWriter(os.Stdout).Version(version.Print(name)).HelpFlag.Short('h')
+	if len(args) <= 1 {
 		app.UsageTemplate(overview)
 	}
 	var common commonFlags
 	app.Flag("kubeconfig", "Use this kubeconfig file. By default a pod uses its own cluster, and anything else uses the same file as kubectl.").PlaceHolder("FILE").StringVar(&common.kube.Kubeconfig)
 	app.Flag("context", "Use this context of the kubeconfig.").PlaceHolder("NAME").StringVar(&common.kube.Context)
-	app.Flag("config.file", "Use this config file, which is optional. It is read again when it changes, and on SIGHUP.").PlaceHolder("FILE").StringVar(&common.configFile)
-	app.Flag("config.check", "Check the config file and exit.").BoolVar(&common.configCheck)
+	app.Flag("config.file", "Use this config file, which is optional. A server reads it again when it changes, and on SIGHUP.").PlaceHolder("FILE").StringVar(&common.configFile)
+	commands := []subcommand{newStatusCommand(app, &common), newHistoryCommand(app, &common), newWaitCommand(app, &common), newCanStopCommand(app, &common)}
+
 	var logConfig promslog.Config
-	promslogflag.AddFlags(app, &logConfig)
-	commands := []subcommand{
-		newServeCommand(app, &common), newStatusCommand(app, &common), newHistoryCommand(app, &common),
-		newWaitCommand(app, &common), newCanStopCommand(app, &common), newRelayCommand(app, &common), newGuardCommand(app),
+	if name == plugin { // it starts no server, and logs nothing
+		app.Help = "It tells whether a Kubernetes control plane is healthy, who leads it, why that changed, and whether a Node can stop."
+	} else {
+		app.Help = "It tells who leads a Kubernetes control plane, why that changed, and where to scrape it. With no command it runs serve, the default."
+		app.Flag("config.check", "Check the config file and exit.").BoolVar(&common.configCheck)
+		promslogflag.AddFlags(app, &logConfig)
+		commands = append(commands, newServeCommand(app, &common), newRelayCommand(app, &common), newGuardCommand(app))
 	}
 
-	name, err := app.Parse(args)
+	chosen, err := app.Parse(args)
 	if err != nil {
 		return exitError{2, fmt.Errorf("%w; see --help", err)}
 	}
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler)) // client-go logs only what its callers also get as errors
-	return commands[slices.IndexFunc(commands, func(c subcommand) bool { return c.name == name })].run(ctx, promslog.New(&logConfig))
+	return commands[slices.IndexFunc(commands, func(c subcommand) bool { return c.name == chosen })].run(ctx, promslog.New(&logConfig))
 }

@@ -1,11 +1,13 @@
 package main
 
-// overview is the template of a bare --help. It gives the flags of serve, the default command, and leaves those of the others to their own --help.
+// overview is the template of a bare --help. It gives the flags of the default command, if there is one, and leaves those of the others to their own --help.
 const overview = `usage: {{.App.Name}} [<command>] [<flags>]
 
 {{.App.Help|Wrap 0}}
 Examples:
-  {{.App.Name}}                        # serve on http://localhost:10290
+{{- range .App.FlattenedCommands}}{{if .Default}}
+  {{$.App.Name}}                        # serve on http://localhost:10290
+{{- end}}{{end}}
   {{.App.Name}} status                 # is the control plane healthy, and who leads?
   {{.App.Name}} status --node=cp2      # what leads on cp2?
   {{.App.Name}} history --since=7d     # why did the leaders change?
@@ -19,6 +21,7 @@ Commands:
 Flags of every command:
 {{.App.Flags|FlagsToTwoColumns|FormatTwoColumns}}
 {{range .App.FlattenedCommands}}{{if .Default}}Flags of {{.Name}}:
-{{.Flags|FlagsToTwoColumns|FormatTwoColumns}}{{end}}{{end}}
-Run "{{.App.Name}} <command> --help" for the flags of another command.
+{{.Flags|FlagsToTwoColumns|FormatTwoColumns}}
+{{end}}{{end -}}
+Run "{{.App.Name}} <command> --help" for a command's own flags.
 `
