@@ -2,6 +2,11 @@
 CHART_VERSION := $(shell sed -n 's/^appVersion: //p' deploy/chart/Chart.yaml)
 DIST_VERSION := $(if $(filter file,$(origin VERSION)),$(CHART_VERSION),$(VERSION))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# The krew manifest names these. A GitHub workflow sets GITHUB_REPOSITORY to its own.
+GITHUB_REPOSITORY ?= control-plane-exporter/control-plane-exporter
+HOMEPAGE ?= https://github.com/$(GITHUB_REPOSITORY)
+DOWNLOAD_URL ?= $(HOMEPAGE)/releases/download/v$(DIST_VERSION)
+DIST_ENV = HELM=$(HELM) VERSION=$(DIST_VERSION) REVISION=$(REVISION) HOMEPAGE='$(HOMEPAGE)' DOWNLOAD_URL='$(DOWNLOAD_URL)'
 
 .PHONY: generate-deploy lint-deploy dist test-cluster test-operator
 generate: generate-deploy
@@ -16,11 +21,12 @@ lint-deploy: $(HELM) ## Check the chart, and its copies and deploy/manifests for
 		HELM=$(HELM) deploy/generate.sh "$$fresh/deploy" && \
 		{ diff -ru deploy "$$fresh/deploy" || { echo 'deploy/ is out of date: run make generate.' >&2; exit 1; }; }
 
-dist: $(HELM) ## Write archives, the packaged chart and checksums to dist/
-	HELM=$(HELM) VERSION=$(DIST_VERSION) REVISION=$(REVISION) deploy/dist.sh $(PLATFORMS)
+dist: $(HELM) ## Write archives, a krew manifest, the packaged chart and checksums to dist/
+	$(DIST_ENV) deploy/dist.sh $(PLATFORMS)
 
 # BREAK=1 adds the tests that stop components and cut nodes off. They need NODE_COMMAND,
 # a program of yours that takes `on NODE ARGS...` (as root), `cut NODE` and `mend NODE`.
+# They also need kubectl and ansible-playbook on the PATH, and Python on the nodes.
 RUN ?= ^TestCluster
 test-cluster: $(HELM) $(TOOLS)/prometheus ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
 	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' NODE_COMMAND='$(NODE_COMMAND)' \

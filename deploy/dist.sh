@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# dist.sh OS/ARCH... writes an archive for each, the packaged chart and their
+# dist.sh OS/ARCH... writes an archive for each, a krew manifest, the packaged chart and their
 # checksums to dist/. Run it through `make dist`, or `make release`, which sets
 # SYFT to add a list of each program's modules, and RELEASE_IMAGE to name the chart's image.
 set -euo pipefail
@@ -27,4 +27,5 @@ fi
 rm -r dist/chart
 
 cd dist
-sha256sum -- control-plane-exporter-* >sha256sums.txt
+../deploy/krew.sh "$@" >control-plane.yaml
+sha256sum -- control-plane-exporter-* control-plane.yaml >sha256sums.txt

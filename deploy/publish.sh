@@ -4,7 +4,7 @@
 set -euo pipefail
 
 chart=dist/control-plane-exporter-$VERSION.tgz
-for file in "$chart" dist/sha256sums.txt.sigstore.json; do
+for file in "$chart" dist/control-plane.yaml dist/sha256sums.txt.sigstore.json; do
   [ -f "$file" ] || { echo "$file is missing: run make release sign first, with the same VERSION." >&2; exit 1; }
 done
 metadata=$(mktemp)

@@ -12,7 +12,7 @@ lint-workflows: $(TOOLS)/actionlint ## Check the workflows in .github
 	$(TOOLS)/actionlint -shellcheck= -pyflakes= .github/workflows/*.yml
 
 release: $(HELM) $(TOOLS)/syft ## As dist, with SBOMs, and a chart that names the image in REGISTRY (needs micromamba)
-	HELM=$(HELM) SYFT=$(TOOLS)/syft RELEASE_IMAGE=$(RELEASE_IMAGE) VERSION=$(DIST_VERSION) REVISION=$(REVISION) deploy/dist.sh $(PLATFORMS)
+	$(DIST_ENV) SYFT=$(TOOLS)/syft RELEASE_IMAGE=$(RELEASE_IMAGE) deploy/dist.sh $(PLATFORMS)
 
 sign: $(TOOLS)/cosign ## Sign the checksums in dist/ (needs micromamba)
 	$(TOOLS)/cosign sign-blob --yes $(COSIGN_FLAGS) --bundle dist/sha256sums.txt.sigstore.json dist/sha256sums.txt
