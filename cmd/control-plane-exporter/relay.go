@@ -15,6 +15,8 @@ func newRelayCommand(app *kingpin.Application, common *commonFlags) subcommand {
 	cmd := app.Command("relay", "Serve the metrics of this control-plane host's components, which other hosts cannot reach, to authenticated callers.")
 	node := cmd.Flag("relay.node", "The name of this host's Node. The relay serves what that Node and its mirror pods describe.").
 		Envar("NODE_NAME").PlaceHolder("NAME").String()
+	kubeProxy := cmd.Flag("relay.kube-proxy", "The address of this host's kube-proxy metrics, usually 127.0.0.1:10249. The relay then serves only those, at /metrics/kube-proxy.").
+		PlaceHolder("HOST:PORT").String()
 	auth := cmd.Flag("relay.auth", `Callers must show this to read metrics: "token", "client-cert", "token,client-cert" or "none".`).
 		Default("token").Strings()
 	pkiDirs := cmd.Flag("relay.pki-dir", "A directory that etcd's client keys may be read from. It can be repeated. Without it, no key is read.").
@@ -29,7 +31,7 @@ func newRelayCommand(app *kingpin.Application, common *commonFlags) subcommand {
 			return err
 		}
 		r, err := relay.New(relay.Options{
-			Node: *node, Auth: accepted, PKIDirs: *pkiDirs, StateFile: *stateFile,
+			Node: *node, KubeProxy: *kubeProxy, Auth: accepted, PKIDirs: *pkiDirs, StateFile: *stateFile,
 			ConfigFile: common.configFile, Kube: common.kube, Web: webFlags,
 		}, logger)
 		if err != nil {

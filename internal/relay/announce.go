@@ -11,7 +11,7 @@ func (r *Relay) announce(w http.ResponseWriter, request *http.Request, t *table)
 	var entries []protocol.Entry
 	for _, row := range t.rows {
 		answered, failing := row.upstream.health()
-		if !row.upstream.client.usable() || (row.guessed && answered.IsZero()) {
+		if row.scrapeOnly || !row.upstream.client.usable() || (row.guessed && answered.IsZero()) {
 			continue
 		}
 		e := protocol.Entry{

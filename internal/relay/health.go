@@ -42,6 +42,10 @@ func (r *Relay) serveHealth(w http.ResponseWriter, request *http.Request, name s
 		refuse(w, http.StatusNotFound, "the health of an etcd member is in its summary, under "+protocol.EtcdPrefix)
 		return
 	}
+	if row.scrapeOnly {
+		refuse(w, http.StatusNotFound, "the relay does not check this upstream")
+		return
+	}
 	u := row.upstream
 	answer := u.ownCheck.get(func() protocol.Answer {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), protocol.AnswerTimeout)

@@ -38,6 +38,7 @@ var errStarting = errors.New("it is starting")
 // Options are the relay's flags.
 type Options struct {
 	Node       string
+	KubeProxy  string // the host:port of its metrics
 	Auth       Auth
 	PKIDirs    []string
 	ConfigFile string
@@ -127,15 +128,23 @@ func (r *Relay) run(ctx context.Context, listeners []net.Listener) error {
 }
 
 func (r *Relay) configure(file configFile) error {
-	if r.opts.Node == "" && r.opts.ConfigFile != "" && len(file.Upstreams) == 0 {
-		return fmt.Errorf("config file %s lists no upstreams; add one, or pass --relay.node", r.opts.ConfigFile)
-	}
-	services, err := file.services(r.opts.PKIDirs)
+	services, err := r.configuredServices(file)
 	if err == nil {
 		r.configured.Store(&services)
 		r.changed.Notify()
 	}
 	return err
+}
+
+func (r *Relay) configuredServices(file configFile) ([]service, error) {
+	if r.opts.KubeProxy != "" {
+		s, err := kubeProxyService(r.opts)
+		return []service{s}, err
+	}
+	if r.opts.Node == "" && r.opts.ConfigFile != "" && len(file.Upstreams) == 0 {
+		return nil, fmt.Errorf("config file %s lists no upstreams; add one, or pass --relay.node", r.opts.ConfigFile)
+	}
+	return file.services(r.opts.PKIDirs)
 }
 
 // keepTable builds the table, and checks its upstreams, in each round and at each change.
@@ -175,7 +184,9 @@ func checkAll(ctx context.Context, rows []row, running *sync.WaitGroup) {
 	done := make(chan struct{}, len(rows))
 	for _, row := range rows {
 		running.Go(func() {
-			row.upstream.check(ctx)
+			if !row.scrapeOnly {
+				row.upstream.check(ctx)
+			}
 			done <- struct{}{}
 		})
 	}

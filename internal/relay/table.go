@@ -19,6 +19,7 @@ type entry struct {
 	memberID                 uint64 // in etcd; 0 unless the member list has it
 	local                    bool
 	guessed                  bool // nothing says that url listens, so it is announced only once it has answered
+	scrapeOnly               bool // it is no part of the control plane, so it is neither checked nor announced
 }
 
 // service is what the Node, its pods or the config say of one job.
