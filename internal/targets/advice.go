@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
+	"github.com/control-plane-exporter/control-plane-exporter/internal/netaddr"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/targets/distribution"
 )
 
@@ -78,7 +79,12 @@ func (r *router) relayOrExpose(m *member) string {
 
 // exposeSetting returns the end of a sentence: the setting that opens a member's listener on this distribution.
 func (r *router) exposeSetting(m *member) string {
-	instance := distribution.Instance{Component: m.Component, Job: m.Job, IsPod: m.Source == SourcePod, HasJob: r.HasJob}
+	instance := distribution.Instance{Component: m.Component, Job: m.Job, IsPod: m.Source == SourcePod, BindFlag: "bind-address", HasJob: r.HasJob}
+	// Before Kubernetes 1.22 a component may have only its plain port, as on k3s, and --bind-address does not move that.
+	plain := component.IsCore(m.Component) && len(m.Listeners) > 0 && m.Listeners[0].Scheme == netaddr.HTTP
+	if plain {
+		instance.BindFlag = "address"
+	}
 	if m.Node != nil {
 		instance.Versions = m.Node.Versions
 	}
@@ -92,9 +98,9 @@ func (r *router) exposeSetting(m *member) string {
 	case m.Component == component.ClusterAutoscaler:
 		setting = "start it with --address=:8085"
 	default:
-		setting = "start it with --bind-address=0.0.0.0"
+		setting = "start it with --" + instance.BindFlag + "=0.0.0.0"
 	}
-	if m.Component == component.Etcd {
+	if plain || m.Component == component.Etcd {
 		return setting + "." + plainPortWarning
 	}
 	return setting + "."

@@ -18,6 +18,12 @@ func TestAdvice(t *testing.T) {
 			f.run(staticPod(1, component.Scheduler, "--bind-address=127.0.0.1"))
 		}
 	}
+	k3s := func(version string) func(*fixture) {
+		return func(f *fixture) {
+			f.objects[0].Status.NodeInfo.KubeletVersion = version
+			f.objects[0].Annotations["k3s.io/node-args"] = `["server","--disable-controller-manager","--disable-cloud-controller"]`
+		}
+	}
 	deadScheduler := func(f *fixture) *corev1.Pod {
 		f.run(staticPod(1, component.Scheduler, ""))
 		f.fail("192.0.2.1:10259")
@@ -40,8 +46,10 @@ func TestAdvice(t *testing.T) {
 			f.run(staticPod(1, component.Scheduler, "--bind-address=127.0.0.1"))
 			f.relayOn(1, 1)
 		}, "relay on that Node does not serve it", "Turn on the relay"},
-		"Talos 1.13": {talos("v1.13.9"), "cluster.scheduler.extraArgs", "KubeSchedulerConfig"},
-		"Talos 1.14": {talos("v1.14.0"), "KubeSchedulerConfig", "cluster.scheduler"},
+		"k3s 1.21, whose ports are plain": {k3s("v1.21.14+k3s1"), `kube-scheduler-arg: \["address=0.0.0.0"\].*no authentication`, "bind-address"},
+		"k3s 1.34":                        {k3s("v1.34.3+k3s1"), `kube-scheduler-arg: \["bind-address=0.0.0.0"\]`, "no authentication"},
+		"Talos 1.13":                      {talos("v1.13.9"), "cluster.scheduler.extraArgs", "KubeSchedulerConfig"},
+		"Talos 1.14":                      {talos("v1.14.0"), "KubeSchedulerConfig", "cluster.scheduler"},
 		"Talos' etcd on another subnet": {func(f *fixture) {
 			f.objects[0].Status.NodeInfo.OSImage = "Talos (v1.13.0)"
 			f.fail("192.0.2.1:2379")

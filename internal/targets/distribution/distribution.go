@@ -54,6 +54,7 @@ type Versions struct{ Kubelet, Talos int }
 type Instance struct {
 	Component, Job string
 	IsPod          bool
+	BindFlag       string // the flag that moves a Kubernetes component's listener
 	Versions       Versions
 	HasJob         func(job string) bool // whether the cluster has that job too
 }

@@ -40,13 +40,12 @@ func kubeadmSettings(where string) func(Instance) string {
 
 func rancherSettings(product string) func(Instance) string {
 	file := " in /etc/rancher/" + product + "/config.yaml"
-	const form = `set kube-%s-arg: ["bind-address=0.0.0.0"]`
-	setting := settings(form+file, "controller-manager", "set etcd-expose-metrics: true"+file)
 	return func(i Instance) string {
+		form := `set kube-%s-arg: ["` + i.BindFlag + `=0.0.0.0"]` + file
 		if i.Component == component.CloudControllerManager {
-			return fmt.Sprintf(form, i.Component) + file
+			return fmt.Sprintf(form, i.Component)
 		}
-		return setting(i)
+		return settings(form, "controller-manager", "set etcd-expose-metrics: true"+file)(i)
 	}
 }
 
