@@ -24,11 +24,16 @@ lint-deploy: $(HELM) ## Check the chart, and its copies and deploy/manifests for
 dist: $(HELM) ## Write archives, a krew manifest, the packaged chart and checksums to dist/
 	$(DIST_ENV) deploy/dist.sh $(PLATFORMS)
 
+# The pinned Prometheus and Debian's are built without Kubernetes discovery, which kube-proxy's job needs.
+FULL_PROMETHEUS_SET := $(call conda,prometheus=2.34.0)
+$(TOOLS)/prometheus-full: $(FULL_PROMETHEUS_SET)/.done
+	@mkdir -p $(TOOLS) && ln -sf $(FULL_PROMETHEUS_SET)/bin/prometheus $@
+
 # BREAK=1 adds the tests that stop components and cut nodes off. They need NODE_COMMAND,
 # a program of yours that takes `on NODE ARGS...` (as root), `cut NODE` and `mend NODE`.
 # They also need kubectl and ansible-playbook on the PATH, and Python on the nodes.
 RUN ?= ^TestCluster
-test-cluster: $(HELM) $(TOOLS)/prometheus ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
+test-cluster: $(HELM) $(TOOLS)/prometheus $(if $(MICROMAMBA),$(TOOLS)/prometheus-full) ## Install the chart on a real cluster and scrape it: KUBECONFIG=FILE IMAGE=NAME:TAG
 	KUBECONFIG='$(abspath $(KUBECONFIG))' IMAGE='$(IMAGE)' VALUES='$(abspath $(VALUES))' NODE_COMMAND='$(NODE_COMMAND)' \
 		UPGRADE_FROM='$(abspath $(UPGRADE_FROM))' \
 		go test -count=1 -timeout=90m -v -tags 'cluster $(if $(filter 1,$(BREAK)),disruptive)' -run '$(RUN)' ./internal/test/deploy

@@ -14,10 +14,12 @@ cp mixin/generated/dashboards/*.json "$files/dashboards"
 cp deploy/examples/datadog/{exporter,relay,kube_scheduler,kube_controller_manager,etcd}.yaml "$files/datadog"
 go run ./deploy/schema >"$out/chart/values.schema.json"
 
-# render DIR POD_SECURITY_LEVEL HELM_FLAG... writes one whole install.
-render() {
-  local dir=$1 level=$2 name=control-plane-exporter
-  shift 2
+name=control-plane-exporter
+
+# write DIR HELM_FLAG... writes the objects on its input, and then the chart's.
+write() {
+  local dir=$1
+  shift
   mkdir -p "$dir"
   # With no extension kustomize still finds it, and `kubectl apply -f DIR` passes over it.
   cat >"$dir/Kustomization" <<YAML
@@ -27,21 +29,29 @@ resources:
   - $name.yaml
 YAML
   {
-    cat <<YAML
-# Written by \`make generate\` from deploy/chart. Do not edit.
+    echo "# Written by \`make generate\` from deploy/chart. Do not edit."
+    cat
+    # Helm's versions differ in the blank lines that they leave.
+    "$HELM" template "$name" "$out/chart" --namespace "$name" "$@" | sed '/^$/d; /^# Source: /d; /^ *helm.sh\/chart: /d'
+  } >"$dir/$name.yaml"
+}
+
+# render DIR POD_SECURITY_LEVEL HELM_FLAG... writes one whole install.
+render() {
+  write "$1" "${@:3}" <<YAML
 apiVersion: v1
 kind: Namespace
 metadata:
   name: $name
   labels:
-    pod-security.kubernetes.io/enforce: $level
+    pod-security.kubernetes.io/enforce: $2
 YAML
-    # Helm's versions differ in the blank lines that they leave.
-    "$HELM" template "$name" "$out/chart" --namespace "$name" "$@" | sed '/^$/d; /^# Source: /d; /^ *helm.sh\/chart: /d'
-  } >"$dir/$name.yaml"
 }
 
 render "$out/manifests" restricted
 render "$out/manifests/relay" privileged --set relay.enabled=true
 render "$out/manifests/guard" privileged --set relay.enabled=true,guard.enabled=true
 render "$out/manifests/relay-etcd-certs" privileged --set relay.enabled=true,relay.etcdCerts.enabled=true
+
+# The scraper's token alone, for the installs above. Its namespace is not ours to make.
+write "$out/manifests/scraper" --show-only templates/scraper.yaml --set scraper.namespace=monitoring </dev/null

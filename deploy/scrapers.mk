@@ -2,7 +2,7 @@
 generate: generate-scrapers
 lint: lint-scrapers
 
-generate-scrapers: ## Write the examples for vmagent and the OpenTelemetry Collector
+generate-scrapers: ## Write the examples for vmagent, the OpenTelemetry Collector and the prometheus chart
 	deploy/scrapers.sh deploy/examples
 
 lint-scrapers: ## Check those examples for drift

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# scrapers.sh DIR writes the examples for vmagent and the OpenTelemetry Collector into DIR.
+# scrapers.sh DIR writes the examples for vmagent, the OpenTelemetry Collector and the prometheus chart into DIR.
 # Their jobs are those of the Prometheus example. Run it through `make generate`.
 set -euo pipefail
 out=$1
-mkdir -p "$out"/{vmagent,opentelemetry}
+mkdir -p "$out"/{vmagent,opentelemetry,prometheus-chart}
 
 scrape_configs() { sed -n '/^scrape_configs:/,$p' deploy/examples/prometheus/prometheus.yml; }
 notice="# Written by \`make generate\` from ../prometheus/prometheus.yml. docs/prometheus.md explains it."
@@ -44,4 +44,29 @@ service:
     metrics:
       receivers: [prometheus]
       exporters: [otlp_http]
+YAML
+
+jobs_of() { sed '1,/^scrape_configs:/d' "deploy/examples/prometheus/$1"; }
+
+cat >"$out/prometheus-chart/values.yaml" <<YAML
+$notice
+#
+# Values for the chart prometheus-community/prometheus. Helm replaces a list or a text
+# whole, so if you already set one of these two values, join yours with it.
+server:
+  extraSecretMounts:
+    # deploy/chart makes this Secret in the namespace that its scraper.namespace names.
+    - name: control-plane-exporter-scraper
+      secretName: control-plane-exporter-scraper
+      mountPath: /etc/mount-secret/control-plane-exporter-scraper
+      readOnly: true
+      # Prometheus must start without it, since it scrapes much else.
+      optional: true
+
+# That chart appends this text to its own list of jobs.
+extraScrapeConfigs: |
+$(jobs_of prometheus.yml)
+
+  # Has targets only with kubeProxy.enabled.
+$(jobs_of kube-proxy.yml)
 YAML

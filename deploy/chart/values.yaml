@@ -44,16 +44,30 @@ persistence:
   size: 1Gi
   annotations: {}
 
+# A token that opens only metrics, for any scraper. The shipped configs expect its Secret,
+# control-plane-exporter-scraper, at /etc/mount-secret/control-plane-exporter-scraper.
+scraper:
+  # The scraper's namespace, which must exist. Empty makes no token.
+  namespace: ""
+  # Raise this to end the token for good. The new Secret's name ends in the number.
+  generation: 0
+
 # The exporter and the relays show certificates of one CA, and Prometheus shows its own.
 tls:
   enabled: false
+  # The relays also take tokens, so that Prometheus' old config works while you move it.
+  acceptTokens: false
   certManager:
-    # An issuer that fills in ca.crt, such as {kind: ClusterIssuer, name: internal-ca}.
+    # An issuer that signs with one CA and fills in ca.crt, which rules out SelfSigned.
+    #   {kind: ClusterIssuer, name: internal-ca}
     issuerRef: {}
+    # Merged over {algorithm: ECDSA}. A Vault role takes only {algorithm: RSA} by default.
+    privateKey: {}
   # Secrets with ca.crt, tls.crt and tls.key, in place of cert-manager's.
   existingSecrets:
     exporter: "" # for the DNS name control-plane-exporter
     relay: "" # for control-plane-relay
+    kubeProxy: "" # for control-plane-kube-proxy
     scraper: "" # a client certificate for control-plane-scraper
 
 rbac:
@@ -152,6 +166,26 @@ relay:
     #     foreignOwner: true     # the files are not root's, so reading them takes a capability
     directories: []
 
+# A host-network pod on every Linux node that passes on kube-proxy's metrics, as the relay
+# does. It takes the same pod values, and needs the same Pod Security level.
+kubeProxy:
+  enabled: false
+  port: 10292
+  # kube-proxy's metricsBindAddress, as its own host reaches it.
+  address: 127.0.0.1:10249
+  serviceAccount:
+    create: true
+    name: ""
+    annotations: {}
+    labels: {}
+  updateStrategy:
+    rollingUpdate: {maxUnavailable: 10%}
+  resources:
+    requests: {cpu: 5m, memory: 24Mi}
+    limits: {memory: 64Mi}
+  tolerations:
+    - operator: Exists
+
 # A pod on each control-plane node, under a PodDisruptionBudget that holds back
 # a drain which the control plane would not survive. See docs/guard.md.
 guard:
@@ -197,7 +231,7 @@ kubePrometheusStack:
   relabelings: []
   metricRelabelings: []
 
-  # Raise this to end the scrape token for good, and get a new one.
+  # Adds to scraper.generation, so raising either ends the token.
   scraperGeneration: 0
   # A scrape class that names Prometheus' own token file. The chart then makes no token.
   scrapeClass: ""

@@ -73,15 +73,19 @@ properties:
       accessModes: *stringList
       size: *string
       annotations: *strings
+  scraper:
+    properties: {namespace: *name, generation: *count}
   tls:
     properties:
       enabled: *boolean
+      acceptTokens: *boolean
       certManager:
         properties:
           issuerRef:
             properties: {name: *string, kind: *string, group: *string}
+          privateKey: *object
       existingSecrets:
-        properties: {exporter: *string, relay: *string, scraper: *string}
+        properties: {exporter: *string, relay: *string, kubeProxy: *string, scraper: *string}
   rbac:
     properties: {create: *boolean}
   priorityClass:
@@ -133,6 +137,14 @@ properties:
                 hide: *files
                 only: *files
                 foreignOwner: *boolean
+  kubeProxy:
+    properties:
+      <<: *pod
+      enabled: *boolean
+      port: {<<: *port, minimum: 1024}
+      address: {type: string, pattern: "^[^/ ]+:[0-9]+$"}
+      serviceAccount: {properties: *account}
+      updateStrategy: *object
   guard:
     properties:
       enabled: *boolean

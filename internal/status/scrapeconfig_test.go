@@ -115,7 +115,7 @@ func TestPrometheusRunsThePrintedConfigUnderTLSAndAPassword(t *testing.T) {
 	lab.Must(t, client.GetJSON(url+"/api/v1/status", &report))
 	filled := strings.NewReplacer("/etc/prometheus/control-plane-tls/ca.crt", l.CA.CertFile, "FILL_IN", "prometheus",
 		"/etc/prometheus/control-plane-password", l.WriteFile("password", "secret"), "15s", "1s",
-		"/var/run/secrets/kubernetes.io/serviceaccount/token", l.WriteFile("token", api.MetricsToken())).Replace(report.Config)
+		lab.ScraperTokenFile, l.WriteFile("token", api.MetricsToken())).Replace(report.Config)
 	prometheus := l.StartPrometheus(lab.PrometheusOptions{Config: "global: {scrape_interval: 1s}\n" + filled})
 	prometheus.WaitQuery(t, `up{job="control-plane-exporter"} == 1 and on() up{job="kube-etcd"} == 1`)
 }

@@ -1,5 +1,6 @@
-# A whole config for Prometheus 2.34 or newer. Check two things: the exporter's
-# address and the token's path. docs/prometheus.md explains the rest.
+# A whole config for Prometheus 2.34 or newer. Set the chart's scraper.namespace to
+# Prometheus' namespace, and mount the Secret control-plane-exporter-scraper at
+# /etc/mount-secret/control-plane-exporter-scraper. docs/prometheus.md explains the rest.
 global:
   scrape_interval: 15s
   evaluation_interval: 15s
@@ -27,7 +28,8 @@ scrape_configs:
     scheme: https
     follow_redirects: false
     authorization:
-      credentials_file: /var/run/secrets/kubernetes.io/serviceaccount/token
+      # These servers are not verified, so this token opens only metrics. Never name the scraper's own.
+      credentials_file: /etc/mount-secret/control-plane-exporter-scraper/token
     tls_config:
       # The components and the relay sign their own serving certificates.
       insecure_skip_verify: true

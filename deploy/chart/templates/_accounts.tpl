@@ -15,7 +15,10 @@ kind: ServiceAccount
 {{- end }}
 {{- end }}
 
-{{/* Takes (list $ COMPONENT NAME ACCOUNT), and grants COMPONENT's rules of _rights.tpl: one role for each namespace. */}}
+{{/*
+Takes (list $ COMPONENT NAME ACCOUNT), and grants COMPONENT's rules of _rights.tpl: one role for each namespace.
+The account's namespaces may follow, if they are not just the release's.
+*/}}
 {{- define "control-plane-exporter.roles" -}}
 {{- $root := first . }}
 {{- $name := index . 2 }}
@@ -45,8 +48,10 @@ roleRef:
   kind: {{ $kind }}
   name: {{ quote $name }}
 subjects:
+  {{- range slice $ 4 | default (list (include "control-plane-exporter.namespace" $root)) }}
   - kind: ServiceAccount
-    name: {{ last $ | quote }}
-    namespace: {{ include "control-plane-exporter.namespace" $root | quote }}
+    name: {{ index $ 3 | quote }}
+    namespace: {{ quote . }}
+  {{- end }}
 {{- end }}
 {{- end }}

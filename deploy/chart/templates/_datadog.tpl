@@ -10,7 +10,7 @@
 {{- $key := ternary "prometheus_url" "openmetrics_endpoint" $builtIn }}
 {{- $instance := set . $key (regexReplaceAllLiteral "://[^/]+" (get . $key) (printf "://%%%%host%%%%:%d" (index $ 2 | int))) }}
 {{- if ($root.Values.tls).enabled }}
-{{- $instance = omit $instance "auth_token" "bearer_token_auth" "tls_verify" "ssl_verify" "tls_ignore_warning" }}
+{{- $instance = omit $instance "auth_token" "bearer_token_auth" "bearer_token_path" "tls_verify" "ssl_verify" "tls_ignore_warning" }}
 {{- $_ := set $instance $key (get $instance $key | replace "http://" "https://") }}
 {{- $instance = merge $instance (dict "tls_use_host_header" true "extra_headers" (dict "Host" (last $))) }}
 {{- range $option, $file := dict "ca_cert" "ca.crt" "cert" "tls.crt" "private_key" "tls.key" }}
@@ -43,7 +43,12 @@
 {{- range $openmetrics.instances }}
 {{- if has (base .openmetrics_endpoint) $paths }}{{ $instances = append $instances . }}{{ end }}
 {{- end }}
-{{- set $checks "openmetrics" (set $openmetrics "instances" $instances) | toPrettyJson }}
+{{- $json := set $checks "openmetrics" (set $openmetrics "instances" $instances) | toPrettyJson }}
+{{- /* With no token of the chart's, the Agent shows its own. These checks never leave its node. */}}
+{{- if not (.Values.scraper).namespace }}
+{{- $json = replace "/etc/mount-secret/control-plane-exporter-scraper/" "/var/run/secrets/kubernetes.io/serviceaccount/" $json }}
+{{- end }}
+{{- $json }}
 {{- end }}
 
 {{- define "control-plane-exporter.datadogExternalEtcdChecks" -}}

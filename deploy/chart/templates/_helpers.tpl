@@ -19,6 +19,15 @@ this one. So templates read newer values as (.Values.a).b, or through dig.
 {{ if dig "history" "enabled" true .Values.AsMap }}{{ include "control-plane-exporter.name" . }}-history{{ end }}
 {{- end }}
 
+{{/* The account and Secret of the scrape token. A token outlives its Secret, and ends only with its account. Either value makes a new one. */}}
+{{- define "control-plane-exporter.scraper" -}}
+{{ include "control-plane-exporter.name" . }}-scraper{{ with add (.Values.scraper).generation .Values.kubePrometheusStack.scraperGeneration }}-{{ . }}{{ end }}
+{{- end }}
+
+{{- define "control-plane-exporter.kubeProxyName" -}}
+{{ include "control-plane-exporter.name" . | trunc 52 | trimSuffix "-" }}-kube-proxy
+{{- end }}
+
 {{- define "control-plane-exporter.port" -}}
 {{ (.Values.service).port | default 10290 | int }}
 {{- end }}
@@ -65,12 +74,13 @@ metadata:
 {{ if .Capabilities.APIVersions.Has "config.openshift.io/v1" }}true{{ end }}
 {{- end }}
 
-{{/* Takes (list $ ROLE), where ROLE is exporter, relay or scraper, and prints the Secret of its certificate. */}}
+{{/* Takes (list $ ROLE), where ROLE is exporter, relay, kube-proxy or scraper, and prints the Secret of its certificate. */}}
 {{- define "control-plane-exporter.tlsSecret" -}}
 {{- $values := (first .).Values.AsMap }}
-{{- $existing := dig "tls" "existingSecrets" (last .) "" $values }}
+{{- $key := last . | camelcase | untitle }}
+{{- $existing := dig "tls" "existingSecrets" $key "" $values }}
 {{- if not (or $existing (dig "tls" "certManager" "issuerRef" "name" "" $values)) }}
-{{- fail (printf "tls.enabled needs a certificate for the %[1]s: set tls.certManager.issuerRef, or tls.existingSecrets.%[1]s" (last .)) }}
+{{- fail (printf "tls.enabled needs a certificate for the %s: set tls.certManager.issuerRef, or tls.existingSecrets.%s" (last .) $key) }}
 {{- end }}
 {{- $existing | default (printf "%s-%s-tls" (include "control-plane-exporter.name" (first .)) (last .)) }}
 {{- end }}

@@ -99,8 +99,17 @@
   verbs: [list, watch]
 - nonResourceURLs: [/metrics]
   verbs: [get]
-{{- /* With tls.enabled callers show a certificate, so there is no token to review. */}}
-{{- if or (not (.Values.tls).enabled) (contains "--relay.auth" (toString .Values.relay.extraArgs)) }}
+{{ include "control-plane-exporter.reviewRights" (list . .Values.relay) }}
+{{- end }}
+
+{{/* Every kubelet has these rights too, so whoever takes a worker gains none. */}}
+{{- define "control-plane-exporter.kube-proxyRights" -}}
+{{ include "control-plane-exporter.reviewRights" (list . .Values.kubeProxy) }}
+{{- end }}
+
+{{/* Takes (list $ POD). */}}
+{{- define "control-plane-exporter.reviewRights" -}}
+{{- if include "control-plane-exporter.reviewsTokens" . }}
 - apiGroups: [authentication.k8s.io]
   resources: [tokenreviews]
   verbs: [create]

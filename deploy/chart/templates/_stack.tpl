@@ -50,7 +50,10 @@ keySecret: {name: {{ quote . }}, key: tls.key}
 {{ if not (and (.Values.tls).enabled .Values.relay.enabled) }}true{{ end }}
 {{- end }}
 
-{{/* The account and Secret of the scrape token. A token outlives its Secret, and ends only with its account. */}}
-{{- define "control-plane-exporter.scraper" -}}
-{{ include "control-plane-exporter.name" . }}-scraper{{ with .Values.kubePrometheusStack.scraperGeneration }}-{{ int64 . }}{{ end }}
+{{/* The labels that the stack's own ServiceMonitors give, by which its users route alerts. */}}
+{{- define "control-plane-exporter.stackLabels" -}}
+{{- $release := .Values.kubePrometheusStack.release }}
+{{- $name := contains "kube-prometheus-stack" $release | ternary $release (printf "%s-kube-prometheus-stack" $release) }}
+- {targetLabel: namespace, replacement: kube-system}
+- {targetLabel: service, sourceLabels: [job], replacement: "{{ trunc 26 $name | trimSuffix "-" }}-$1"}
 {{- end }}

@@ -49,10 +49,7 @@ spec:
             - relay
             - --web.listen-address=:{{ $relay.port }}
             - --relay.state-file=/var/lib/control-plane-exporter/relay.json
-            {{- if $tls }}
-            - --relay.auth=client-cert
-            - --web.config.file=/etc/control-plane-tls/web.yml
-            {{- end }}
+            {{- with include "control-plane-exporter.relayTLSArgs" . }}{{ trim . | nindent 12 }}{{ end }}
             {{- with $keys.args }}{{ toYaml . | nindent 12 }}{{ end }}
             {{- with $relay.extraArgs }}{{ toYaml . | nindent 12 }}{{ end }}
           ports:

@@ -59,14 +59,6 @@ apiserver:
 {{- end }}
 {{- end }}
 
-{{- /* The labels that the stack's own ServiceMonitors give, by which its users route alerts. */}}
-{{- define "control-plane-exporter.stackLabels" -}}
-{{- $release := .Values.kubePrometheusStack.release }}
-{{- $name := contains "kube-prometheus-stack" $release | ternary $release (printf "%s-kube-prometheus-stack" $release) }}
-- {targetLabel: namespace, replacement: kube-system}
-- {targetLabel: service, sourceLabels: [job], replacement: "{{ trunc 26 $name | trimSuffix "-" }}-$1"}
-{{- end }}
-
 {{- $stack := .Values.kubePrometheusStack }}
 {{- if $stack.enabled }}
 {{- $example := last (.Files.Get "generated/prometheus.yml" | fromYaml).scrape_configs }}

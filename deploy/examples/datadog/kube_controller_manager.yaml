@@ -5,5 +5,6 @@ init_config: {}
 instances:
   - prometheus_url: https://%%host%%:10291/metrics/kube-controller-manager
     bearer_token_auth: true
+    bearer_token_path: /etc/mount-secret/control-plane-exporter-scraper/token
     # The relay signs its own serving certificate.
     ssl_verify: false

@@ -10,7 +10,7 @@ instances:
     tls_verify: false
     tls_ignore_warning: true
     auth_token: &token
-      reader: {type: file, path: /var/run/secrets/kubernetes.io/serviceaccount/token}
+      reader: {type: file, path: /etc/mount-secret/control-plane-exporter-scraper/token}
       writer: {type: header, name: Authorization, value: Bearer <TOKEN>}
     metrics:
       - control_plane_relay_upstream_errors: relay.upstream_errors

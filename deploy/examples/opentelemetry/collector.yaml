@@ -28,7 +28,8 @@ receivers:
           scheme: https
           follow_redirects: false
           authorization:
-            credentials_file: /var/run/secrets/kubernetes.io/serviceaccount/token
+            # These servers are not verified, so this token opens only metrics. Never name the scraper's own.
+            credentials_file: /etc/mount-secret/control-plane-exporter-scraper/token
           tls_config:
             # The components and the relay sign their own serving certificates.
             insecure_skip_verify: true

@@ -7,7 +7,7 @@ spec:
       containers:
         # No probes: a sidecar that is not ready would take Prometheus out of its Service.
         - name: control-plane-exporter
-          image: control-plane-exporter:0.2.0
+          image: control-plane-exporter:0.3.0
           args:
             - serve
             - --web.listen-address=127.0.0.1:10290
@@ -29,6 +29,14 @@ spec:
           volumeMounts:
             - name: control-plane-exporter
               mountPath: /var/lib/control-plane-exporter
+        # Your Prometheus' container, which gets the token that opens only metrics.
+        - name: prometheus
+          volumeMounts:
+            - name: control-plane-exporter-scraper
+              mountPath: /etc/mount-secret/control-plane-exporter-scraper
+              readOnly: true
       volumes:
+        - name: control-plane-exporter-scraper
+          secret: {secretName: control-plane-exporter-scraper}
         - name: control-plane-exporter
           emptyDir: {}

@@ -3,6 +3,8 @@
 replicas: 0
 serviceAccount:
   existingName: prometheus
-# Prometheus sends that account's token to its targets, so it gets no right to write.
+scraper:
+  namespace: monitoring
+# Prometheus' other jobs may send that account's token to their targets, so it gets no right to write.
 history:
   enabled: false

@@ -33,7 +33,7 @@ func TestOtherScrapers(t *testing.T) {
 			config := strings.NewReplacer(
 				"control-plane-exporter.control-plane-exporter.svc:10290", c.exporter.Addr,
 				"http://metrics.example.com", store.URL,
-				"/var/run/secrets/kubernetes.io/serviceaccount/token", l.WriteFile("token", c.token),
+				lab.ScraperTokenFile, l.WriteFile("token", c.token),
 			).Replace(lab.ReadFile(t, scraper.example))
 			l.Start(lab.Command{Path: lab.Program(t, scraper.program), Args: scraper.args(l.WriteFile("config.yaml", config), store.URL)})
 

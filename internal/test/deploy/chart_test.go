@@ -120,6 +120,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		"config.targets[0].static_configs[0].target={a}":                              "target",
 		"config.relays[0].tls_config.ca_fil=a":                                        "ca_fil",
 		"config.elections.max_locks=many":                                             "max_locks",
+		"relay.enabled=true,kubeProxy.enabled=true,kubeProxy.port=10291":              "give each its own",
 		"tls.enabled=true":                                                            "tls.certManager.issuerRef",
 		"persistence.enabled=true,replicas=2":                                         "replicas=1",
 		"securityContext.fsGroup=1":                                                   "podSecurityContext",
@@ -163,7 +164,7 @@ func TestOpenShift(t *testing.T) {
 
 // A Role of the same name twice in one namespace would fail the install, or lose rules.
 func TestNamesAreUniqueAndShortEnough(t *testing.T) {
-	manifests, err := helm(t, "template", strings.Repeat("r", 53), "deploy/chart", "--namespace=kube-system", withStack,
+	manifests, err := helm(t, "template", strings.Repeat("r", 53), "deploy/chart", "--namespace=kube-system", withStack, withKubeProxy, withScraper,
 		"--values=internal/test/deploy/testdata/values.yaml")
 	lab.Must(t, err)
 	seen := map[string]bool{}

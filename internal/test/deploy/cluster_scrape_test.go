@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -24,9 +26,10 @@ import (
 func TestCluster(t *testing.T) {
 	c := connect(t)
 	staticPods, secrets := c.staticPods(), c.secrets()
-	c.install()
-	l := lab.New(t)
-	c.waitUntilAllAreUp(l.StartPrometheus(lab.PrometheusOptions{Config: l.ExampleConfig(c.exporterAddress(), c.metricsToken(), "15s")}))
+	local := c.installForScraper()
+	prometheus := lab.New(t).StartPrometheus(lab.PrometheusOptions{Config: local.Replace(exampleConfig(t, "prometheus.yml", "apiservers.yml"))})
+	c.waitUntilAllAreUp(prometheus)
+	prometheus.WaitQuery(t, fmt.Sprintf(`sum(up{job="apiserver"}) == %d`, len(c.nodes)))
 
 	equal(t, "static pods", c.staticPods(), staticPods)
 	for name, secret := range c.secrets() {
@@ -36,6 +39,23 @@ func TestCluster(t *testing.T) {
 			}
 		}
 	}
+}
+
+// installForScraper installs as the README does. What it returns points a shipped config at the exporter and at the token's Secret.
+func (c cluster) installForScraper() *strings.Replacer {
+	c.t.Helper()
+	c.create("/api/v1/namespaces", &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: scraperNamespace}})
+	c.install(withScraper)
+	var secret corev1.Secret
+	lab.Wait(c.t, "the token", func() error {
+		if c.get("/api/v1/namespaces/"+scraperNamespace+"/secrets/"+scraperName, &secret); len(secret.Data["token"]) == 0 {
+			return errors.New("the Secret is empty")
+		}
+		return nil
+	})
+	mount := c.t.TempDir()
+	writeSecret(c.t, mount, &secret)
+	return strings.NewReplacer(serviceAddress, c.exporterAddress(), path.Dir(lab.ScraperTokenFile), mount)
 }
 
 func (c cluster) waitUntilAllAreUp(prometheus *lab.Prometheus) {
@@ -130,4 +150,15 @@ func (c cluster) metricsToken() string {
 	var request authenticationv1.TokenRequest
 	lab.Must(c.t, json.Unmarshal(c.do(http.MethodPost, namespacePath+"/serviceaccounts/"+meta.Name+"/token", []byte("{}")), &request))
 	return request.Status.Token
+}
+
+func waitLong(t *testing.T, prometheus *lab.Prometheus, expression string) {
+	t.Helper()
+	lab.WaitFor(t, rollout, expression, func() error {
+		samples, err := prometheus.Query(expression)
+		if err == nil && len(samples) == 0 {
+			err = errors.New("no result")
+		}
+		return err
+	})
 }

@@ -89,14 +89,3 @@ func (c cluster) waitForAPIServers() {
 		})
 	}
 }
-
-func waitLong(t *testing.T, prometheus *lab.Prometheus, expression string) {
-	t.Helper()
-	lab.WaitFor(t, rollout, expression, func() error {
-		samples, err := prometheus.Query(expression)
-		if err == nil && len(samples) == 0 {
-			err = errors.New("no result")
-		}
-		return err
-	})
-}

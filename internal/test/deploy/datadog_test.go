@@ -29,7 +29,7 @@ const (
 )
 
 func TestDatadogAnnotationsFollowTheExamples(t *testing.T) {
-	objects := render(t, withRelay, "--set=datadog.enabled=true,relay.port=19291")
+	objects := render(t, withRelay, withScraper, "--set=datadog.enabled=true,relay.port=19291")
 	relay := datadogChecks(t, relayPod(t, objects).Annotations[relayChecks])
 	equal(t, "container", relayPod(t, objects).Spec.Containers[0].Name, "relay")
 	addresses := strings.NewReplacer(serviceAddress, "%%host%%:10290", "%%host%%:10291", "%%host%%:19291")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -32,17 +33,22 @@ import (
 
 const (
 	// release names the release, its namespace, and most of its objects.
-	release     = "control-plane-exporter"
-	relayName   = release + "-relay"
-	historyName = release + "-history"
+	release          = "control-plane-exporter"
+	relayName        = release + "-relay"
+	kubeProxyName    = release + "-kube-proxy"
+	scraperName      = release + "-scraper"
+	scraperNamespace = "scraper" // not "monitoring", which a real cluster may have
+	historyName      = release + "-history"
 
 	namespacePath  = "/api/v1/namespaces/" + release
 	historyPath    = namespacePath + "/configmaps/" + historyName
 	serviceAddress = release + "." + release + ".svc:10290"
 
-	withRelay = "--set=relay.enabled=true"
-	withKeys  = "--set=relay.etcdCerts.enabled=true"
-	withStack = "--values=deploy/examples/kube-prometheus-stack/values.yaml"
+	withRelay     = "--set=relay.enabled=true"
+	withKeys      = "--set=relay.etcdCerts.enabled=true"
+	withScraper   = "--set=scraper.namespace=" + scraperNamespace
+	withKubeProxy = "--set=kubeProxy.enabled=true"
+	withStack     = "--values=deploy/examples/kube-prometheus-stack/values.yaml"
 
 	withoutHistory = "--set=history.enabled=false"
 )
@@ -70,6 +76,15 @@ func render(t *testing.T, flags ...string) []runtime.Object {
 	manifests, err := template(t, flags...)
 	lab.Must(t, err)
 	return decode(t, manifests)
+}
+
+// notes returns what Helm prints after an install.
+func notes(t *testing.T, flags ...string) string {
+	t.Helper()
+	output, err := helm(t, append([]string{"install", release, "deploy/chart", "--dry-run=client", "--kubeconfig=" + os.DevNull}, flags...)...)
+	lab.Must(t, err)
+	_, text, _ := strings.Cut(output, "\nNOTES:\n")
+	return text
 }
 
 func withValues(t *testing.T, values string) (flag string) {

@@ -134,9 +134,12 @@ func TestInstallOnARealAPIServer(t *testing.T) {
 			right.Account = "prometheus"
 			want[right] = true
 		}
+		want[right{Account: scraperName, Verb: "get", Path: "/metrics"}] = true
 		objects := render(t, "--values=deploy/examples/sidecar/values.yaml")
 		equal(t, "rights", rights(objects), want)
-		equal(t, "accounts", all[*corev1.ServiceAccount](objects), nil)
+		equal(t, "accounts, of which the token's is one", len(all[*corev1.ServiceAccount](objects)), 1)
+		equal(t, "the token's Secret", pod.Spec.Volumes[0].Secret.SecretName, all[*corev1.Secret](objects)[0].Name)
+		equal(t, "the token's file", pod.Spec.Containers[1].VolumeMounts[0].MountPath+"/token", lab.ScraperTokenFile)
 	})
 }
 

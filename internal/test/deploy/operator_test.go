@@ -35,9 +35,11 @@ spec:
   scrapeTimeout: 2s
   scrapeClasses: [{name: own-token, default: true, authorization: {credentialsFile: %q}}]
   serviceMonitorSelector: &release {matchLabels: {release: kube-prometheus-stack}}
+  podMonitorSelector: *release
   scrapeConfigSelector: *release
   ruleSelector: *release
   serviceMonitorNamespaceSelector: {}
+  podMonitorNamespaceSelector: {}
   scrapeConfigNamespaceSelector: {}
   ruleNamespaceSelector: {}
 `
@@ -61,39 +63,53 @@ func TestOperator(t *testing.T) {
 		inherited  []string // the jobs that carry the class's token
 	}{
 		{"with the chart's token", withRelay, nil},
-		{"with a scrape class", "--set=kubePrometheusStack.scrapeClass=own-token", []string{"token"}},
-		{"with TLS", withTLS, []string{"0", "relay"}},
+		{"with a scrape class", "--set=kubePrometheusStack.scrapeClass=own-token", []string{"kube-proxy", "token"}},
+		{"with TLS", withTLS, []string{release, "relay"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			k := kubelet{t: t, lab: k.lab.For(t), api: k.api.For(t)}
 			// The label shows when the operator has caught up.
 			mark := fmt.Sprint("install-", i)
 			flags := []string{
-				withStack, c.flag, "--set=kubePrometheusStack.relabelings[0].targetLabel=cluster,kubePrometheusStack.relabelings[0].replacement=" + mark,
+				withStack, c.flag, withFakeKubeProxy(t), "--set=kubePrometheusStack.relabelings[0].targetLabel=cluster,kubePrometheusStack.relabelings[0].replacement=" + mark,
 			}
 			_, err := helm(t, append([]string{"upgrade", "--install", release, "deploy/chart", "--kubeconfig=" + k.api.Kubeconfig}, flags...)...)
 			lab.Must(t, err)
 			checkStoredAsRendered(k, flags)
-			k.objects = append(render(t, flags...), secrets["exporter"], secrets["relay"])
+			k.objects = append(render(t, flags...), secrets["exporter"], secrets["relay"], secrets["kube-proxy"])
 			exporterAddr, _, _ := k.startPods()
+			kubeProxyAddr := k.lab.FreeAddr()
+			k.start(kubeProxyPod(t, k.objects), kubeProxyAddr)
 
 			config, rules := operatorConfig(k, mark)
 			var inherited []string
 			for _, job := range strings.Split(config, "- job_name: ")[1:] {
 				if name, _, _ := strings.Cut(job, "\n"); strings.Contains(job, tokenFile) {
-					inherited = append(inherited, strings.TrimPrefix(filepath.Base(name), release+"-"))
+					inherited = append(inherited, strings.TrimPrefix(strings.Split(name, "/")[2], release+"-"))
 				}
 			}
 			equal(t, "jobs with Prometheus' own token", inherited, c.inherited)
 			equal(t, "skips verification", strings.Contains(config, "insecure_skip_verify: true"), c.flag != withTLS)
 
+			var shards []*lab.Prometheus
 			for _, shard := range []string{"0", "1"} {
-				prometheus := k.lab.StartPrometheus(lab.PrometheusOptions{Config: localize(k, config, shard, exporterAddr), Rules: rules})
-				prometheus.WaitQuery(t, `count(up{cluster="`+mark+`"} == 1) == 4`)
+				prometheus := k.lab.StartPrometheus(lab.PrometheusOptions{Config: localize(k, config, shard, exporterAddr, kubeProxyAddr), Rules: rules})
+				shards = append(shards, prometheus)
+				prometheus.WaitQuery(t, `count(up{cluster="`+mark+`", job!="kube-proxy"} == 1) == 4`)
 				prometheus.WaitQuery(t, `up{job="control-plane-exporter"} == 1`)
 				prometheus.WaitQuery(t, `scheduler_pending_pods{job="kube-scheduler", namespace="kube-system", service="kube-prometheus-stack-kube-scheduler"}`)
 				prometheus.WaitQuery(t, `etcd_server_has_leader{job="kube-etcd", namespace="kube-system", service="kube-prometheus-stack-kube-etcd"}`)
 			}
+			lab.Wait(t, "a shard to scrape kube-proxy", func() error {
+				for _, prometheus := range shards {
+					samples, err := prometheus.Query(`kubeproxy_sync_proxy_rules_last_timestamp_seconds{job="kube-proxy", node="cp1", pod="",
+						namespace="kube-system", service="kube-prometheus-stack-kube-proxy"}`)
+					if err != nil || len(samples) > 0 {
+						return err
+					}
+				}
+				return errors.New("neither has its series")
+			})
 		})
 	}
 }
@@ -145,7 +161,7 @@ func checkStoredAsRendered(k kubelet, flags []string) {
 // operatorConfig waits until the operator has written a job for each of the chart's objects, each with the mark.
 func operatorConfig(k kubelet, mark string) (config string, rules []string) {
 	const monitoring = "/api/v1/namespaces/monitoring"
-	jobs := len(scrapeConfigs(k.objects)) + 1
+	jobs := len(scrapeConfigs(k.objects)) + 2 // the monitors of the exporter and of kube-proxy
 	lab.Wait(k.t, "the operator's config", func() error {
 		var secret corev1.Secret
 		if err := k.api.Admin.GetJSON(k.api.URL+monitoring+"/secrets/prometheus-stack", &secret); err != nil {
@@ -182,19 +198,27 @@ func operatorConfig(k kubelet, mark string) (config string, rules []string) {
 	return config, rules
 }
 
-// localize does what the operator's pod would. The ServiceMonitor's job gets its one target
-// from a list, since Endpoints cannot hold the loopback address that the exporter has here.
-func localize(k kubelet, config, shard, exporterAddr string) string {
+// localize does what the operator's pod would. Each monitor's job gets its one target
+// from a list, since Endpoints cannot hold the loopback addresses that the pods have here.
+func localize(k kubelet, config, shard, exporterAddr, kubeProxyAddr string) string {
 	const prefix = "__meta_kubernetes_"
-	labels := map[string]string{prefix + "service_name": release, prefix + "endpoint_port_name": "http"}
-	for name, value := range named[*corev1.Service](k.t, k.objects, release).Labels {
-		name = regexp.MustCompile(`\W`).ReplaceAllString(name, "_")
-		labels[prefix+"service_label_"+name], labels[prefix+"service_labelpresent_"+name] = value, "true"
+	static := func(addr, kind string, own, labels map[string]string) string {
+		for name, value := range own {
+			name = regexp.MustCompile(`\W`).ReplaceAllString(name, "_")
+			labels[prefix+kind+"_label_"+name], labels[prefix+kind+"_labelpresent_"+name] = value, "true"
+		}
+		encoded, err := json.Marshal(labels)
+		lab.Must(k.t, err)
+		return fmt.Sprintf("  static_configs: [{targets: [%q], labels: %s}]\n", addr, encoded)
 	}
-	encoded, err := json.Marshal(labels)
-	lab.Must(k.t, err)
-	config = regexp.MustCompile(`(?m)^  kubernetes_sd_configs:\n(  [- ] .*\n)+`).
-		ReplaceAllLiteralString(config, fmt.Sprintf("  static_configs: [{targets: [%q], labels: %s}]\n", exporterAddr, encoded))
+	config = regexp.MustCompile(`(?m)^  kubernetes_sd_configs:\n(  [- ] .*\n)+`).ReplaceAllStringFunc(config, func(discovery string) string {
+		if strings.Contains(discovery, "role: pod") {
+			return static(kubeProxyAddr, "pod", kubeProxyPod(k.t, k.objects).Labels,
+				map[string]string{prefix + "pod_container_port_name": "https", prefix + "pod_name": "ours", prefix + "pod_node_name": "cp1"})
+		}
+		return static(exporterAddr, "service", named[*corev1.Service](k.t, k.objects, release).Labels,
+			map[string]string{prefix + "service_name": release, prefix + "endpoint_port_name": "http"})
+	})
 	config = regexp.MustCompile(`/etc/prometheus/rules/[^/]+`).ReplaceAllLiteralString(config, "rules")
 	config = regexp.MustCompile(`(?m)^(- rules/\*.yaml\n)+`).ReplaceAllString(config, "$1")
 	return strings.NewReplacer("$(SHARD)", shard, "$(POD_NAME)", "prometheus", serviceAddress, exporterAddr,

@@ -3,6 +3,7 @@ package deploy
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,11 +35,15 @@ func (k kubelet) start(pod corev1.PodTemplateSpec, addr string) *lab.Process {
 	if container.Name == "exporter" {
 		args = append(args, "--relay.namespace="+release) // only a pod knows its own
 	}
+	var env []string
+	if slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == "NODE_NAME" }) {
+		env = []string{"NODE_NAME=cp1"}
+	}
 	kubeconfig := k.lab.TokenKubeconfig(k.api.URL, k.lab.WriteFile("token", k.api.Token(release, pod.Spec.ServiceAccountName)))
 	probe := container.ReadinessProbe.HTTPGet
 	return k.lab.Start(lab.Command{
 		Path:  lab.Binary(k.t),
-		Env:   []string{"NODE_NAME=cp1"},
+		Env:   env,
 		Args:  append(args, "--kubeconfig="+kubeconfig, "--web.listen-address="+addr),
 		Ready: lab.Client{TLS: lab.AnyServer()}.Answers(strings.ToLower(string(probe.Scheme)) + "://" + addr + probe.Path),
 	})

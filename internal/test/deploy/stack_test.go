@@ -3,7 +3,6 @@ package deploy
 import (
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +19,6 @@ import (
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
-
-const scraperName = release + "-scraper"
 
 // relabeling is a step in Prometheus' own spelling.
 type relabeling struct {
@@ -261,12 +258,7 @@ func TestAlertsCanBeChanged(t *testing.T) {
 
 func TestNotesAndManualGiveTheStacksValues(t *testing.T) {
 	const handOver, turnOff = ": {service: {enabled: false}, serviceMonitor: {enabled: false}}\n", ": {enabled: false}\n"
-	notes := func(flags ...string) string {
-		text, err := helm(t, append([]string{"install", release, "deploy/chart", "--dry-run=client", "--kubeconfig=" + os.DevNull, withStack}, flags...)...)
-		lab.Must(t, err)
-		return text
-	}
-	for source, text := range map[string]string{"notes": notes(), "manual": lab.ReadFile(t, "docs/prometheus.md")} {
+	for source, text := range map[string]string{"notes": notes(t, withStack), "manual": lab.ReadFile(t, "docs/prometheus.md")} {
 		for _, component := range []string{"kubeScheduler", "kubeControllerManager", "kubeEtcd"} {
 			for _, line := range []string{component + handOver, component + turnOff} {
 				if !strings.Contains(text, line) {
@@ -275,7 +267,7 @@ func TestNotesAndManualGiveTheStacksValues(t *testing.T) {
 			}
 		}
 	}
-	if strings.Contains(notes("--set=relay.enabled=false"), handOver) {
+	if strings.Contains(notes(t, withStack, "--set=relay.enabled=false"), handOver) {
 		t.Error("with no relay the notes end the stack's scrapes, which raises KubeSchedulerDown")
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 const (
 	withTLS = "--set=tls.enabled=true," +
-		"tls.existingSecrets.exporter=exporter,tls.existingSecrets.relay=relay,tls.existingSecrets.scraper=scraper"
+		"tls.existingSecrets.exporter=exporter,tls.existingSecrets.relay=relay,tls.existingSecrets.kubeProxy=kube-proxy,tls.existingSecrets.scraper=scraper"
 	withCertManager = "--set=tls.enabled=true,tls.certManager.issuerRef.name=internal,tls.certManager.issuerRef.kind=ClusterIssuer"
 )
 
@@ -100,11 +100,25 @@ func TestCertManagerIssuesWhatThePodsAndScrapesName(t *testing.T) {
 	equal(t, "appProtocol", named[*corev1.Service](t, objects, release).Spec.Ports[0].AppProtocol, new("https"))
 }
 
+func TestCertManagersKeysAndNamespaces(t *testing.T) {
+	for flag, want := range map[string][]string{
+		withRelay: {"exporter ECDSA", "relay ECDSA", "scraper ECDSA", "scraper/scraper ECDSA"},
+		withKubeProxy + ",tls.certManager.privateKey.algorithm=RSA,tls.certManager.issuerRef.kind=Issuer": {"exporter RSA", "kube-proxy RSA", "scraper RSA"},
+	} {
+		var got []string
+		for _, certificate := range all[*unstructured.Unstructured](render(t, withCertManager, withScraper, flag)) {
+			algorithm, _, _ := unstructured.NestedString(certificate.Object, "spec", "privateKey", "algorithm")
+			got = append(got, strings.NewReplacer(release+"/", "", release+"-", "").Replace(certificate.GetNamespace()+"/"+certificate.GetName())+" "+algorithm)
+		}
+		equal(t, flag, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
+	}
+}
+
 // tlsSecrets returns the Secrets that withTLS names.
 func tlsSecrets(t *testing.T, ca *lab.CA) map[string]*corev1.Secret {
 	t.Helper()
 	secrets := map[string]*corev1.Secret{}
-	for _, role := range []string{"exporter", "relay", "scraper"} {
+	for _, role := range []string{"exporter", "relay", "kube-proxy", "scraper"} {
 		pair := ca.Issue(lab.Subject{Name: role, Hosts: []string{"control-plane-" + role}})
 		secrets[role] = &corev1.Secret{
 			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
@@ -137,7 +151,13 @@ func tlsExampleConfig(t *testing.T, exporterAddr string, secrets map[string]*cor
 // waitUntilRefused waits until Prometheus has targets at addr, and rejects the certificate at each of them.
 func waitUntilRefused(t *testing.T, prometheus *lab.Prometheus, addr string) {
 	t.Helper()
-	lab.Wait(t, "Prometheus to refuse "+addr, func() error {
+	waitForScrapeErrors(t, prometheus, addr, "x509")
+}
+
+// waitForScrapeErrors waits until Prometheus has targets at addr, and the last error of each holds the text.
+func waitForScrapeErrors(t *testing.T, prometheus *lab.Prometheus, addr, text string) {
+	t.Helper()
+	lab.Wait(t, "the scrapes of "+addr+" to fail with "+text, func() error {
 		var answer struct {
 			Data struct {
 				ActiveTargets []struct{ ScrapeURL, LastError string }
@@ -151,7 +171,7 @@ func waitUntilRefused(t *testing.T, prometheus *lab.Prometheus, addr string) {
 			if !strings.HasPrefix(target.ScrapeURL, "https://"+addr) {
 				continue
 			}
-			if !strings.Contains(target.LastError, "x509") {
+			if !strings.Contains(target.LastError, text) {
 				return fmt.Errorf("%s: the last error is %q", target.ScrapeURL, target.LastError)
 			}
 			err = nil

@@ -182,7 +182,7 @@ func TestUpgradeWithTheFirstReleasesDefaults(t *testing.T) {
 		}
 		return list
 	}
-	for _, flag := range []string{withKeys, withTLS, withCertManager, "--set=persistence.enabled=true"} {
+	for _, flag := range []string{withKeys, withTLS, withCertManager, withScraper, withKubeProxy, withKubeProxy + "," + strings.TrimPrefix(withTLS, "--set="), "--set=persistence.enabled=true"} {
 		flags := []string{withStack, "--set=datadog.enabled=true", flag}
 		manifests, err := helm(t, append([]string{"template", release, chart}, flags...)...)
 		lab.Must(t, err)

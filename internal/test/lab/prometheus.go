@@ -9,6 +9,9 @@ import (
 	"github.com/prometheus/common/model"
 )
 
+// ScraperTokenFile is where the shipped configs expect the chart's token.
+const ScraperTokenFile = "/etc/mount-secret/control-plane-exporter-scraper/token"
+
 // PrometheusOptions describes a Prometheus server.
 type PrometheusOptions struct {
 	Config string
@@ -32,8 +35,8 @@ func (l *Lab) ExampleConfig(exporterAddr, token, interval string) string {
 	config := ReadFile(l.t, "deploy/examples/prometheus/prometheus.yml")
 	for shipped, ours := range map[string]string{
 		"control-plane-exporter.control-plane-exporter.svc:10290": exporterAddr,
-		"/var/run/secrets/kubernetes.io/serviceaccount/token":     l.WriteFile("token", token),
-		"interval: 15s": "interval: " + interval,
+		ScraperTokenFile: l.WriteFile("token", token),
+		"interval: 15s":  "interval: " + interval,
 	} {
 		if !strings.Contains(config, shipped) {
 			l.t.Fatalf("the example config no longer holds %q", shipped)

@@ -5,6 +5,7 @@ init_config: {}
 instances:
   - prometheus_url: https://%%host%%:10291/metrics/kube-etcd
     bearer_token_auth: true
+    bearer_token_path: /etc/mount-secret/control-plane-exporter-scraper/token
     # The relay signs its own serving certificate.
     ssl_verify: false
     # The tag takes a call to etcd's API, which the relay does not pass on.
