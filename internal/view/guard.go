@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/guard"
 )
 
@@ -96,9 +97,9 @@ func (v View) judgeShare(n Node) (share guard.Answer, inMaintenance bool) {
 		found, inMaintenance = true, inMaintenance || i.NodeStatus.InMaintenance(v.Now)
 		switch {
 		case i.NodeStatus.ShuttingDown:
-			share = worse(share, guard.Answer{State: guard.Unready, Reason: n.Name + " is shutting down."})
-		case i.State == Failing:
-			share = worse(share, guard.Answer{State: guard.Unready, Reason: i.Component + " on " + n.Name + " is failing: " + i.Why + "."})
+			return guard.Answer{State: guard.Unready, Reason: n.Name + " is shutting down."}, inMaintenance
+		case i.State == Failing && (share.State != guard.Unready || i.Component == component.Etcd): // the others fail with etcd
+			share = guard.Answer{State: guard.Unready, Reason: i.Component + " on " + n.Name + " is failing: " + i.Why + "."}
 		case i.State == Unchecked:
 			share = worse(share, guard.Answer{State: guard.Unknown, Reason: i.Component + " on " + n.Name + " is not checked: " + i.Why + "."})
 		}

@@ -86,7 +86,7 @@ func TestWhichNodeMayBeDrained(t *testing.T) {
 		{"one of five is drained", 5, []change{drained(1)}, "", "", "cp1 has no guard"},
 		{"a dead member", 3, []change{role(3, etcd.Down)}, "", "cp3", "etcd on cp3 is failing"},
 		{"a dead member, and a drain that waits", 3, []change{role(3, etcd.Down), justCordoned("cp1")}, "", "cp3", ""},
-		{"a hung disk", 3, []change{role(2, etcd.Stalled)}, "", "cp2", "hung disk"},
+		{"a hung disk", 3, []change{answers("kube-apiserver@cp2", protocol.Fails), role(2, etcd.Stalled)}, "", "cp2", "hung disk"},
 		{"a failing scheduler", 3, []change{answers("kube-scheduler@cp2", protocol.Fails)}, "", "cp2", "kube-scheduler on cp2 is failing"},
 		{"an instance that stays unchecked", 3, []change{answers("kube-scheduler@cp2", protocol.Declined), noPod("kube-scheduler@cp2")}, "", "cp2", "is not checked"},
 		{"a Node that shuts down", 3, []change{nodeIs("cp2", kube.NodeStatus{State: kube.Ready, ShuttingDown: true})}, "", "cp2", "shutting down"},

@@ -26,6 +26,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/control-plane-exporter/control-plane-exporter/internal/kube"
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
@@ -175,7 +176,7 @@ func (c cluster) logPods() {
 	c.get(namespacePath+"/pods", &pods)
 	for _, pod := range pods.Items {
 		log, err := c.client.Get().AbsPath(namespacePath, "pods", pod.Name, "log").DoRaw(context.Background())
-		c.t.Logf("%s: %v %v\n%s", pod.Name, &pod.Status, err, log)
+		c.t.Logf("%s: %+v %v\n%s", pod.Name, kube.PodStatusOf(&pod), err, log)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/control-plane-exporter/control-plane-exporter/internal/component"
@@ -26,14 +27,17 @@ func TestClusterGuardHoldsDrainsInAFault(t *testing.T) {
 		name   string
 		broken func(cluster) string
 		stage  func(cluster, string)
+		words  string
 	}{
-		{"a dead member", cluster.lastNode, func(c cluster, node string) { c.stopStaticPod(node, component.Etcd) }},
-		{"a hung disk", cluster.lastNode, func(c cluster, node string) { c.hangDisk(node) }},
-		{"a dead Node", cluster.nodeWithoutExporter, cluster.cut},
-		{"the exporter's own Node dead", cluster.nodeOfExporter, cluster.cut},
+		{"a dead member", cluster.nodeOfControllerManager, func(c cluster, node string) { c.stopStaticPod(node, component.Etcd) }, "is failing: it does not answer"},
+		{"a hung disk", cluster.nodeOfControllerManager, func(c cluster, node string) { c.hangDisk(node) }, "hung disk"},
+		{"a dead Node", cluster.nodeWithoutExporter, cluster.cut, "is failing"},
+		{"the exporter's own Node dead", cluster.nodeOfExporter, cluster.cut, "until the exporter answers"},
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			c := c.in(t)
+			c.waitForGuards()
+			c.kubectl("delete", "pods", "--selector="+guard.Labels) // so that no event is an earlier fault's
 			c.waitForGuards()
 			broken := fault.broken(c)
 			var healthy []string
@@ -68,10 +72,9 @@ func TestClusterGuardHoldsDrainsInAFault(t *testing.T) {
 			}
 			c.waitForStatus("only " + broken + " may be drained now")
 			described := c.kubectl("describe", "pods", "--selector="+guard.Labels)
-			if !strings.Contains(described, " on "+broken+" is failing") && !strings.Contains(described, "Drains are held until the exporter answers") {
+			if !strings.Contains(described, fault.words) {
 				t.Errorf("the guards' events do not give the reason:\n%s", described)
 			}
-			t.Log(c.kubectl("get", "events", "--field-selector=reason=Unhealthy", "--output=custom-columns=POD:involvedObject.name,MESSAGE:message"))
 
 			for _, node := range healthy {
 				c.mustRefuseDrain(node)
@@ -113,11 +116,18 @@ func (c cluster) nodeOfExporter() string {
 	return ""
 }
 
-func (c cluster) lastNode() string { return c.nodes[len(c.nodes)-1].Name }
+// nodeOfControllerManager is the worst to lose, since the budget stands still until another leads.
+func (c cluster) nodeOfControllerManager() string {
+	c.t.Helper()
+	var lease coordinationv1.Lease
+	c.get("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/"+component.ControllerManager, &lease)
+	node, _, _ := strings.Cut(*lease.Spec.HolderIdentity, "_")
+	return node
+}
 
 func (c cluster) nodeWithoutExporter() string {
-	if c.nodeOfExporter() == c.lastNode() {
-		return c.nodes[0].Name
+	if c.nodeOfExporter() == c.nodes[0].Name {
+		return c.nodes[1].Name
 	}
-	return c.lastNode()
+	return c.nodes[0].Name
 }
