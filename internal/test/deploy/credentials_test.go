@@ -29,7 +29,7 @@ const ownTokenFile = "/var/run/secrets/kubernetes.io/serviceaccount/token"
 
 // The patterns read text, since configs come in several languages, and nested in one another's strings.
 var (
-	tokenFile = regexp.MustCompile(`(?i)(?:credentials_?file|bearer_?token_?(?:file|path))\W*?[:=][\s"'\\]*([^\s"'\\,}]+)|(\S*serviceaccount/token)`)
+	tokenFile = regexp.MustCompile(`(?i)(?:credentials_?file|bearer_?token_?(?:file|path)|reader\W+(?:type\W+file\W+)?path)\W*?[:=][\s"'\\]*([^\s"'\\,}]+)|(\S*serviceaccount/token)`)
 	// A Datadog check that names no path sends the Agent's own token.
 	datadogToken     = regexp.MustCompile(`bearer_token_auth\W+(?:true|tls_only)`)
 	datadogTokenPath = regexp.MustCompile(`bearer_token_path\W`)
@@ -96,7 +96,7 @@ func TestAConfigThatBreaksTheRuleIsFound(t *testing.T) {
 		`bearer_token_file = "/etc/admin.token"`,
 		"bearer_token_auth: true",
 		`[{\"bearer_token_auth\": true, \"bearer_token_path\": \"` + lab.ScraperTokenFile + `\"}, {\"bearer_token_auth\": true}]`,
-		"auth_token: {reader: {type: file, path: " + ownTokenFile + "}}",
+		"auth_token: {reader: {type: file, path: /etc/admin.token}}",
 	} {
 		if wideTokens(config) == nil {
 			t.Errorf("this passes:\n%s", config)

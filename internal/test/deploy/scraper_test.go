@@ -174,10 +174,10 @@ func TestThePrometheusChartsValuesMountWhatTheirJobsRead(t *testing.T) {
 func exampleConfig(t *testing.T, file string, others ...string) string {
 	t.Helper()
 	const folder = "deploy/examples/prometheus/"
-	config := lab.ReadFile(t, folder+file)
+	parts := []string{lab.ReadFile(t, folder+file)}
 	for _, other := range others {
 		_, jobs, _ := strings.Cut(lab.ReadFile(t, folder+other), "\nscrape_configs:\n")
-		config += jobs
+		parts = append(parts, jobs)
 	}
-	return config
+	return strings.Join(parts, "")
 }
