@@ -181,7 +181,7 @@ kubeProxy:
   updateStrategy:
     rollingUpdate: {maxUnavailable: 10%}
   resources:
-    requests: {cpu: 5m, memory: 24Mi}
+    requests: {cpu: 5m, memory: 32Mi}
     limits: {memory: 64Mi}
   tolerations:
     - operator: Exists

@@ -5,7 +5,7 @@
 port: 10292
 address: 127.0.0.1:10249
 updateStrategy: {rollingUpdate: {maxUnavailable: 10%}}
-resources: {requests: {cpu: 5m, memory: 24Mi}, limits: {memory: 64Mi}}
+resources: {requests: {cpu: 5m, memory: 32Mi}, limits: {memory: 64Mi}}
 tolerations: [{operator: Exists}]` }}
 {{- range $key, $value := .Values.kubeProxy }}{{ $_ := set $pod $key $value }}{{ end }}
 {{- $_ := set $pod "nodeSelector" (merge (dict "kubernetes.io/os" "linux") ($pod.nodeSelector | default dict)) }}
