@@ -16,6 +16,7 @@ func (m *Machine) CheckPolicy(now time.Time, query kube.Query) kube.CheckPolicy 
 		return kube.CheckPolicy{}
 	}
 	policy := kube.CheckPolicy{Fast: query.Resource == kube.Leases || len(w.entries)+len(w.awaited) > 0}
+	policy.Batched = query == allLeases // the core locks have watches of their own, which are read at once
 	reread := func(key kube.Key, at time.Time) {
 		policy.RereadAt = soonest(policy.RereadAt, at)
 		switch {

@@ -18,6 +18,8 @@ type sighting struct {
 type timing struct {
 	// renewed says that the record has a new renewal time.
 	renewed bool
+	// arrived is when it came, or would have if it had not waited for its batch.
+	arrived time.Time
 	// delay is how much later than usual it arrived.
 	delay time.Duration
 	// written is zero unless the time is known well enough to measure a gap by.
@@ -52,7 +54,7 @@ func (el *election) follow(now time.Time, e *entry, seen sighting) (Handover, bo
 		return Handover{}, false
 	}
 
-	handover := Handover{Component: el.component, At: now, Old: old, New: el.term, Late: !seen.live}
+	handover := Handover{Component: el.component, At: at.arrived, Old: old, New: el.term, Late: !seen.live}
 	bothEndsSeen := !gapFrom.IsZero() && !at.written.IsZero()
 	if bothEndsSeen && transitions == 1 && old.Holder != "" {
 		handover.Timed, handover.Gap = true, max(0, at.written.Sub(gapFrom))
@@ -96,14 +98,16 @@ func (el *election) transitionsTo(e *entry, counted int64) int64 {
 
 // timeOf tells when a lock's record was written, by the clock of the present term's holder.
 func (el *election) timeOf(now time.Time, e *entry, seen sighting) timing {
-	at := timing{renewed: !e.Renewed.IsZero() && !e.Renewed.Equal(el.term.Renewed)}
+	at := timing{arrived: now, renewed: !e.Renewed.IsZero() && !e.Renewed.Equal(el.term.Renewed)}
 	if at.renewed {
-		at.delay = el.term.clock.delay(now, e.Renewed)
+		// Two holders' clocks may differ, but their records stay in order.
+		at.arrived = order.Later(e.watch.batch.Arrival(now, e.Renewed), el.gapFrom)
+		at.delay = el.term.clock.delay(at.arrived, e.Renewed)
 	}
 	// Until a holder's clock is known, a record that seems late may only have a wrong time.
 	clockKnown := !el.hasNewHolder(e) && !el.term.clock.sampled.IsZero()
 	if seen.live && (at.delay == 0 || clockKnown) {
-		at.written = now.Add(-at.delay)
+		at.written = at.arrived.Add(-at.delay)
 	}
 	return at
 }
@@ -120,11 +124,11 @@ func (el *election) release(now time.Time, e *entry, at timing) {
 // renew takes a record of the present term's holder.
 func (el *election) renew(now time.Time, e *entry, seen sighting, at timing) {
 	if seen.live && at.renewed {
-		el.term.clock.observe(now, e.Renewed)
+		el.term.clock.observe(at.arrived, e.Renewed)
 	}
 	el.term.Record = e.Record
 	if seen.live || at.delay > 0 {
-		el.term.LastRenewal = now.Add(-at.delay)
+		el.term.LastRenewal = at.arrived.Add(-at.delay)
 	} else {
 		el.term.LastRenewal = order.Earlier(e.lastChange, now)
 	}

@@ -95,7 +95,7 @@ func (m *Machine) Apply(now time.Time, query kube.Query, u kube.Update[Lock]) {
 	if !u.Freshness.ValidUntil.Equal(before.ValidUntil) || u.Freshness.Err != nil && len(u.Changes) == 0 {
 		m.updateFreshness(now, w, u.Freshness)
 	}
-	w.freshness = u.Freshness
+	w.freshness, w.batch = u.Freshness, u.Batch
 	if u.Freshness.Settled() != before.Settled() {
 		m.events.Changed()
 	}

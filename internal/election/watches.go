@@ -107,6 +107,7 @@ type watchState struct {
 	query     kube.Query
 	added     time.Time
 	freshness kube.Freshness
+	batch     kube.Batch           // of the present update
 	entries   map[kube.Key]*entry  // the tracked locks
 	leftOut   map[kube.Key]leftOut // the other objects
 	awaited   map[kube.Key]bool    // those of them that there is room for now, which must be read again

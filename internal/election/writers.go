@@ -33,7 +33,7 @@ func (w *watchState) noteWriters(now time.Time, changes []kube.Change[Lock], lis
 			w.writers[key] = &kube.Writer{}
 		}
 		if writer := w.writers[key]; writer != nil {
-			writer.Note(now, lock.Renewed, lock.Duration, listed)
+			writer.Note(w.batch.Arrival(now, lock.Renewed), lock.Renewed, lock.Duration, listed)
 		}
 	}
 }

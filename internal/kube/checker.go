@@ -123,6 +123,9 @@ func (c *checker[O, T]) listWantedAt() time.Time {
 // Events come in order, so the object written last vouches for the whole stream as long as
 // events keep coming. Where nothing changes, only a list can tell a quiet stream from a hung one.
 func (c *checker[O, T]) start(ctx context.Context, now time.Time) {
+	if c.batcher != nil {
+		c.batcher.flush() // a check vouches for all that was written before it began
+	}
 	k := &check[T]{started: now, timeout: c.timeout(), position: c.position, known: map[Key]uint64{}, list: true}
 	if c.policy.Fast && len(c.versions) > 0 {
 		listAt := c.listWantedAt()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"strings"
 	"sync"
@@ -40,7 +39,7 @@ type Options struct {
 	Context    string
 }
 
-// Client is one connection to the API server, shared by every watch.
+// Client is one connection to the API server, shared by all but the streams that are read in batches.
 type Client struct {
 	// Host is the API server's URL.
 	Host string
@@ -50,6 +49,7 @@ type Client struct {
 	Token, TokenFile string
 
 	rest       *rest.RESTClient
+	batched    *rest.RESTClient // for streams that have a connection of their own
 	decoder    runtime.Decoder
 	connection connection
 	toServers  func() (serverTransports, error)
@@ -92,11 +92,7 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 	withCredentials := rest.CopyConfig(cfg)
 	c.toServers = sync.OnceValues(func() (serverTransports, error) { return newServerTransports(withCredentials) })
 	c.connection.dialTCP, c.connection.verified = cfg.Dial, verifiedAddress(cfg)
-	c.connection.dialer = connrotation.NewDialer(c.connection.dial)
-	cfg.Dial = c.connection.dialer.DialContext
-	if cfg.Transport == nil { // another transport might not say when it has a connection
-		cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return oneDialAtATime{next, make(chan struct{}, 1)} })
-	}
+	c.connection.open = connrotation.NewConnectionTracker()
 	cfg.UserAgent = "control-plane-exporter/" + version.Version
 	cfg.QPS = -1 // each loop paces itself; a shared limiter would delay the checks
 	cfg.WarningHandler = rest.NoWarnings{}
@@ -104,7 +100,10 @@ func NewForConfig(cfg *rest.Config, namespace string, logger *slog.Logger) (c *C
 	cfg.AcceptContentTypes = accept
 	codecs := serializer.NewCodecFactory(newScheme())
 	cfg.NegotiatedSerializer, c.decoder = codecs.WithoutConversion(), codecs.UniversalDeserializer()
-	c.rest, err = rest.RESTClientFor(cfg)
+	c.rest, err = rest.RESTClientFor(c.connection.sharedConfig(cfg))
+	if err == nil {
+		c.batched, err = rest.RESTClientFor(c.connection.batchedConfig(cfg))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig's credentials: %w; fix them, or pass another --kubeconfig", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/connrotation"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // connection is the HTTP/2 connection that all requests share.
 type connection struct {
-	dialer   *connrotation.Dialer
+	open     *connrotation.ConnectionTracker // this one, and those of batched streams
 	dialTCP  func(ctx context.Context, network, address string) (net.Conn, error)
 	verified string // the one address that may be detoured
 
@@ -32,7 +33,25 @@ type connection struct {
 	detours
 }
 
-// answered notes that the API server has just sent an event or a good answer.
+// sharedConfig returns a config whose requests take this connection.
+func (c *connection) sharedConfig(cfg *rest.Config) *rest.Config {
+	cfg = rest.CopyConfig(cfg)
+	cfg.Dial = connrotation.NewDialerWithTracker(c.dial, c.open).DialContext
+	if cfg.Transport == nil { // another transport might not say when it has a connection
+		cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return oneDialAtATime{next, make(chan struct{}, 1)} })
+	}
+	return cfg
+}
+
+// batchedConfig returns a config whose streams each have a connection of their own, which ends when this one is closed.
+func (c *connection) batchedConfig(cfg *rest.Config) *rest.Config {
+	cfg = rest.CopyConfig(cfg)
+	cfg.NextProtos = []string{"http/1.1"}
+	cfg.Dial = connrotation.NewDialerWithTracker(c.dialBatched, c.open).DialContext
+	return cfg
+}
+
+// answered notes that the API server has just sent an event or a good answer on this connection.
 func (c *connection) answered() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -58,7 +77,7 @@ func (c *connection) reconnect() {
 	c.lastTrouble = now
 	if now.Sub(c.reconnected) >= c.pause {
 		c.reconnected, c.pause = now, min(max(2*c.pause, minReconnectPause), maxReconnectPause)
-		c.dialer.CloseAll()
+		c.open.CloseAll()
 	}
 }
 

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"slices"
@@ -29,6 +30,19 @@ func (c *connection) dial(ctx context.Context, network, address string) (net.Con
 	return c.dialTCP(ctx, network, address)
 }
 
+// dialBatched follows the shared connection on its detour.
+func (c *connection) dialBatched(ctx context.Context, network, address string) (net.Conn, error) {
+	c.mu.Lock()
+	address = cmp.Or(c.peer, address)
+	c.mu.Unlock()
+	conn, err := c.dialTCP(ctx, network, address)
+	tcp, isTCP := conn.(*net.TCPConn)
+	if b, ok := ctx.Value(batcherKey{}).(*batcher); ok && isTCP {
+		return &batchedConn{TCPConn: tcp, batcher: b}, err
+	}
+	return conn, err
+}
+
 func (c *connection) setDetours(ready []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -51,6 +65,6 @@ func (c *connection) detourIfFailing() {
 	failing := time.Since(c.lastFailure) < fastValidity && c.lastFailure.After(c.lastDetour)
 	if failing && len(c.ready) > 0 && !slices.Contains(c.ready, c.peer) && time.Since(c.lastDetour) > minReconnectPause {
 		c.lastDetour, c.fruitlessDials = time.Now(), 0
-		c.dialer.CloseAll()
+		c.open.CloseAll()
 	}
 }

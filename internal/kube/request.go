@@ -44,6 +44,7 @@ type Query struct {
 	Fields    string
 
 	metadataOnly bool // a check needs only names and versions
+	batched      bool // a stream that is read in batches needs a connection of its own
 }
 
 // String names the query in messages, as in "pods in kube-system with tier=control-plane".
@@ -69,7 +70,11 @@ func (c *Client) request(q Query, metadataKind string) *rest.Request {
 	if q.Resource.Group != "" {
 		prefix = "/apis/" + q.Resource.Group + "/v1"
 	}
-	r := c.rest.Get().MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
+	r := c.rest.Get()
+	if q.batched {
+		r = c.batched.Get().SetHeader("Connection", "close")
+	}
+	r.MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
 	if q.metadataOnly {
 		r.SetHeader("Accept", runtime.ContentTypeProtobuf+";as="+metadataKind+";g=meta.k8s.io;v=v1,"+accept)
 	}

@@ -22,7 +22,11 @@ func (w *watcher[O, T]) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	opened := make(chan opening, 1)
-	go func(position uint64) { opened <- w.open(ctx, position) }(w.position)
+	w.batcher = nil
+	if w.policy.Batched {
+		w.batcher = newBatcher()
+	}
+	go func(position uint64, b *batcher) { opened <- w.open(ctx, position, b) }(w.position, w.batcher)
 
 	c := newChecker(w)
 	var events <-chan watch.Event
@@ -85,8 +89,12 @@ type opening struct {
 }
 
 // open can hang, so it has a goroutine of its own. The stream is kept until the context ends.
-func (w *watcher[O, T]) open(ctx context.Context, position uint64) opening {
-	stream, err := w.client.collection(w.query).Param("watch", "true").Param("allowWatchBookmarks", "true").
+func (w *watcher[O, T]) open(ctx context.Context, position uint64, b *batcher) opening {
+	query := w.query
+	if b != nil {
+		ctx, query.batched = withBatcher(ctx, b), true
+	}
+	stream, err := w.client.collection(query).Param("watch", "true").Param("allowWatchBookmarks", "true").
 		Param("resourceVersion", strconv.FormatUint(position, 10)).Watch(ctx)
 	if err != nil {
 		return opening{err: withRule(err, w.query.rule("list", "watch"))}
@@ -111,7 +119,12 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		return nil // a replay
 	}
 	w.position = version
-	w.client.connection.answered()
+	var batch Batch
+	if w.batcher != nil {
+		batch = w.batcher.noteEvent()
+	} else {
+		w.client.connection.answered()
+	}
 	change := Change[T]{Key: keyOf(object), Gone: true}
 	switch e.Type {
 	case watch.Bookmark:
@@ -122,7 +135,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		w.versions[change.Key] = version
 		change = w.change(object)
 	}
-	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Freshness: w.freshness})
+	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Batch: batch, Freshness: w.freshness})
 	return nil
 }
 

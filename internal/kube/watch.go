@@ -21,6 +21,8 @@ type Change[T any] struct {
 // Update is what a watch has learned. Any part may be as before.
 type Update[T any] struct {
 	Changes []Change[T]
+	// Batch tells how long the changes may have waited to be read.
+	Batch Batch
 	// Reread holds objects that CheckPolicy.Reread asked for, as a read that began at RereadAt found them.
 	Reread    []Change[T]
 	RereadAt  time.Time
@@ -31,6 +33,8 @@ type Update[T any] struct {
 type CheckPolicy struct {
 	// Fast asks for a check every few seconds, not every minute.
 	Fast bool
+	// Batched lets a busy stream be read up to half a second late. It takes effect with the next stream.
+	Batched bool
 	// Interval, unless zero, replaces the minute between the checks of a watch that is not Fast.
 	Interval time.Duration
 	// Reread names the objects that should be read again now, the most important first.
@@ -88,7 +92,8 @@ type watcher[O Object, T any] struct {
 	policy    CheckPolicy
 	freshness Freshness
 	versions  map[Key]uint64
-	position  uint64 // the resource version that the stream has reached
+	position  uint64   // the resource version that the stream has reached
+	batcher   *batcher // nil unless the stream is batched
 
 	mustList     bool        // the stream cannot resume from its position
 	nextList     time.Time   // see listSpacing
