@@ -9,7 +9,7 @@ import (
 var errDiverged = errors.New("the watch disagrees with a consistent read")
 
 // check is a consistent read that the stream must agree with.
-type check[T any] struct {
+type check struct {
 	// The plan.
 	started  time.Time
 	timeout  time.Duration
@@ -22,20 +22,20 @@ type check[T any] struct {
 	// The result.
 	highest  uint64 // of the versions read
 	missing  []Key  // known objects that the read did not find
-	objects  []versioned[T]
+	objects  []versioned
 	pages    int
 	latency  time.Duration
 	err      error
 	deadline time.Time // for the stream to catch up
 }
 
-type versioned[T any] struct {
-	Change[T]
+type versioned struct {
+	Change[reduced]
 	version uint64
 }
 
 // read runs beside the stream, so it changes nothing but the check.
-func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
+func (w *watcher[O]) read(ctx context.Context, k *check) error {
 	found, diverged := map[Key]bool{}, false
 	visit := func(object Object) {
 		key, version := keyOf(object), Version(object)
@@ -43,7 +43,7 @@ func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 		// The stream had passed this write, and should have shown it as the object's last.
 		diverged = diverged || version <= k.position && version != k.known[key]
 		if whole, ok := object.(O); ok && k.reread[key] && !found[key] {
-			k.objects = append(k.objects, versioned[T]{w.change(whole), version})
+			k.objects = append(k.objects, versioned{w.change(whole), version})
 		}
 		found[key] = true
 	}
@@ -85,7 +85,7 @@ func (w *watcher[O, T]) read(ctx context.Context, k *check[T]) error {
 }
 
 // reachedBy reports whether a stream has shown all that the check read.
-func (k *check[T]) reachedBy(position uint64, versions map[Key]uint64) bool {
+func (k *check) reachedBy(position uint64, versions map[Key]uint64) bool {
 	for _, key := range k.missing {
 		if version, present := versions[key]; present && version == k.known[key] {
 			return false

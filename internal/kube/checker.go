@@ -24,10 +24,10 @@ const (
 //
 // Fast checks start on time even while others run, so that neither a slow
 // server nor a long list leaves a gap between them.
-type checker[O Object, T any] struct {
-	*watcher[O, T]
-	results chan *check[T]
-	waiting []*check[T] // they have been read, and the stream is behind them
+type checker[O Object] struct {
+	*watcher[O]
+	results chan *check
+	waiting []*check // they have been read, and the stream is behind them
 
 	lastStart time.Time
 	early     float64   // the part of the interval by which the first slow check comes early, to spread watches that started together
@@ -41,8 +41,8 @@ type checker[O Object, T any] struct {
 	resumed   bool            // after a failure, and no list has been compared since
 }
 
-func newChecker[O Object, T any](w *watcher[O, T]) *checker[O, T] {
-	c := &checker[O, T]{watcher: w, results: make(chan *check[T]), resumed: w.failing}
+func newChecker[O Object](w *watcher[O]) *checker[O] {
+	c := &checker[O]{watcher: w, results: make(chan *check), resumed: w.failing}
 	if w.failing {
 		c.retryAt = time.Now().Add(slowTimeout) // sooner once the stream is open
 	}
@@ -54,8 +54,8 @@ func newChecker[O Object, T any](w *watcher[O, T]) *checker[O, T] {
 
 // advance passes the checks that the stream has caught up with, and starts one that is due.
 // It returns when to call it again.
-func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
-	c.waiting = slices.DeleteFunc(c.waiting, func(k *check[T]) bool {
+func (c *checker[O]) advance(ctx context.Context) (time.Duration, error) {
+	c.waiting = slices.DeleteFunc(c.waiting, func(k *check) bool {
 		reached := k.reachedBy(c.position, c.versions)
 		if reached {
 			c.pass(k)
@@ -81,7 +81,7 @@ func (c *checker[O, T]) advance(ctx context.Context) (time.Duration, error) {
 }
 
 // due is when the next check should start.
-func (c *checker[O, T]) due() time.Time {
+func (c *checker[O]) due() time.Time {
 	last := order.Later(c.lastStart, c.freshness.LastCheck)
 	switch {
 	case !c.policy.Fast && c.busy():
@@ -101,7 +101,7 @@ func (c *checker[O, T]) due() time.Time {
 	return due
 }
 
-func (c *checker[O, T]) slowDue(last time.Time) time.Time {
+func (c *checker[O]) slowDue(last time.Time) time.Time {
 	due := last.Add(time.Duration(float64(c.interval()) * (1 - c.early)))
 	// If the last lock has just gone, the last check was a fast one, and lapses sooner.
 	due = order.Earlier(due, c.freshness.ValidUntil.Add(-margin))
@@ -111,7 +111,7 @@ func (c *checker[O, T]) slowDue(last time.Time) time.Time {
 	return due
 }
 
-func (c *checker[O, T]) listWantedAt() time.Time {
+func (c *checker[O]) listWantedAt() time.Time {
 	if len(c.policy.Reread) > maxRereads {
 		return c.policy.RereadAt
 	}
@@ -122,11 +122,11 @@ func (c *checker[O, T]) listWantedAt() time.Time {
 //
 // Events come in order, so the object written last vouches for the whole stream as long as
 // events keep coming. Where nothing changes, only a list can tell a quiet stream from a hung one.
-func (c *checker[O, T]) start(ctx context.Context, now time.Time) {
+func (c *checker[O]) start(ctx context.Context, now time.Time) {
 	if c.batcher != nil {
 		c.batcher.flush() // a check vouches for all that was written before it began
 	}
-	k := &check[T]{started: now, timeout: c.timeout(), position: c.position, known: map[Key]uint64{}, list: true}
+	k := &check{started: now, timeout: c.timeout(), position: c.position, known: map[Key]uint64{}, list: true}
 	if c.policy.Fast && len(c.versions) > 0 {
 		listAt := c.listWantedAt()
 		wanted := !c.sawEvent || c.resumed || !listAt.IsZero() && !listAt.After(now)
@@ -163,7 +163,7 @@ func (c *checker[O, T]) start(ctx context.Context, now time.Time) {
 }
 
 // take receives a check that has been read. It returns an error only if the stream must end.
-func (c *checker[O, T]) take(ctx context.Context, k *check[T]) error {
+func (c *checker[O]) take(ctx context.Context, k *check) error {
 	now := time.Now()
 	if k.list {
 		c.nextList = now.Add(listSpacing(k.pages))
@@ -187,17 +187,17 @@ func (c *checker[O, T]) take(ctx context.Context, k *check[T]) error {
 	return nil
 }
 
-func (c *checker[O, T]) busy() bool { return c.listing || c.getting > 0 }
+func (c *checker[O]) busy() bool { return c.listing || c.getting > 0 }
 
 // abandon fails a stalled check whose stream has ended. Otherwise a watch that
 // loses the connection to another's time-out would never report the stall.
-func (c *checker[O, T]) abandon(ctx context.Context, err error) {
+func (c *checker[O]) abandon(ctx context.Context, err error) {
 	if c.policy.Fast && c.busy() && time.Since(c.busySince) > slowRead {
 		c.failed(ctx, err)
 	}
 }
 
-func (c *checker[O, T]) pass(k *check[T]) {
+func (c *checker[O]) pass(k *check) {
 	c.finish(k)
 	c.checked, c.retries = true, 0
 	if c.logged && c.pollingErr == nil {
@@ -207,7 +207,7 @@ func (c *checker[O, T]) pass(k *check[T]) {
 	if k.list || c.query.Name != "" {
 		c.freshness.LastFullList = order.Later(c.freshness.LastFullList, k.started)
 	}
-	u := Update[T]{RereadAt: k.started}
+	u := Update[reduced]{RereadAt: k.started}
 	for _, object := range k.objects {
 		if c.versions[object.Key] == object.version { // else the stream has brought a newer one
 			u.Reread = append(u.Reread, object.Change)
@@ -216,7 +216,7 @@ func (c *checker[O, T]) pass(k *check[T]) {
 	c.succeeded(k.started, k.latency, u)
 }
 
-func (c *checker[O, T]) finish(k *check[T]) {
+func (c *checker[O]) finish(k *check) {
 	if k.list {
 		c.listing = false
 	} else {

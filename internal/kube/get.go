@@ -17,7 +17,7 @@ type getter struct {
 	forbidden *atomic.Bool
 }
 
-func (w *watcher[O, T]) getter(timeout time.Duration) getter {
+func (w *watcher[O]) getter(timeout time.Duration) getter {
 	return getter{w.client, timeout, &w.getForbidden}
 }
 

@@ -15,9 +15,9 @@ var errStaleCache = errors.New("the API server's cache disagrees with etcd; afte
 func listSpacing(pages int) time.Duration { return min(time.Duration(pages)*time.Second, slowInterval) }
 
 // relist replaces all that is known, and tells the sink of the differences alone.
-func (w *watcher[O, T]) relist(ctx context.Context) error {
+func (w *watcher[O]) relist(ctx context.Context) error {
 	started := time.Now()
-	versions, changes := map[Key]uint64{}, []Change[T](nil)
+	versions, changes := map[Key]uint64{}, []Change[reduced](nil)
 	visit := func(o O) {
 		key := keyOf(o)
 		versions[key] = Version(o)
@@ -52,17 +52,17 @@ func (w *watcher[O, T]) relist(ctx context.Context) error {
 	}
 	for key := range w.versions {
 		if _, ok := versions[key]; !ok {
-			changes = append(changes, Change[T]{Key: key, Gone: true})
+			changes = append(changes, Change[reduced]{Key: key, Gone: true})
 		}
 	}
 	w.versions, w.position, w.mustList, w.freshness.LastFullList = versions, listedAt, false, started
-	w.succeeded(started, latency, Update[T]{Changes: changes})
+	w.succeeded(started, latency, Update[reduced]{Changes: changes})
 	return nil
 }
 
 // verify compares a listed object with etcd. An API server that lived through
 // a restore of etcd answers even consistent lists from its old cache.
-func (w *watcher[O, T]) verify(ctx context.Context, key Key, listed uint64) error {
+func (w *watcher[O]) verify(ctx context.Context, key Key, listed uint64) error {
 	w.getForbidden.Store(false) // the rights may have changed
 	object, found, err := get[Object](ctx, w.getter(w.timeout()), w.query.only(key, true))
 	if err != nil || found && Version(object) == listed {

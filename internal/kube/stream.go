@@ -18,7 +18,7 @@ var errStreamEnded = errors.New("the watch ended")
 
 // follow resumes the stream and checks it, until it ends or a check refutes it.
 // A check that only fails leaves it open, since a new stream would add to the server's load.
-func (w *watcher[O, T]) follow(ctx context.Context) error {
+func (w *watcher[O]) follow(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	opened := make(chan opening, 1)
@@ -89,7 +89,7 @@ type opening struct {
 }
 
 // open can hang, so it has a goroutine of its own. The stream is kept until the context ends.
-func (w *watcher[O, T]) open(ctx context.Context, position uint64, b *batcher) opening {
+func (w *watcher[O]) open(ctx context.Context, position uint64, b *batcher) opening {
 	query := w.query
 	if b != nil {
 		ctx, query.batched = withBatcher(ctx, b), true
@@ -103,7 +103,7 @@ func (w *watcher[O, T]) open(ctx context.Context, position uint64, b *batcher) o
 	return opening{events: stream.ResultChan()}
 }
 
-func (w *watcher[O, T]) receive(e watch.Event) error {
+func (w *watcher[O]) receive(e watch.Event) error {
 	if e.Object == nil {
 		return errStreamEnded
 	}
@@ -125,7 +125,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 	} else {
 		w.client.connection.answered()
 	}
-	change := Change[T]{Key: keyOf(object), Gone: true}
+	change := Change[reduced]{Key: keyOf(object), Gone: true}
 	switch e.Type {
 	case watch.Bookmark:
 		return nil
@@ -135,7 +135,7 @@ func (w *watcher[O, T]) receive(e watch.Event) error {
 		w.versions[change.Key] = version
 		change = w.change(object)
 	}
-	w.sink.Apply(Update[T]{Changes: []Change[T]{change}, Batch: batch, Freshness: w.freshness})
+	w.sink.Apply(Update[reduced]{Changes: []Change[reduced]{change}, Batch: batch, Freshness: w.freshness})
 	return nil
 }
 

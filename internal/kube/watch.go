@@ -59,9 +59,33 @@ type Sink[T any] interface {
 // It stands in for client-go's reflector, which trusts a silent stream. To catch a stream
 // that has hung or fallen behind, a check must compare a read with the stream's position.
 func Watch[O Object, T any](ctx context.Context, c *Client, q Query, reduce func(O) (T, bool), sink Sink[T]) {
-	w := &watcher[O, T]{client: c, query: q, reduce: reduce, sink: sink, mustList: true}
+	w := &watcher[O]{client: c, query: q, sink: typedSink[T]{sink}, mustList: true}
+	w.reduce = func(object O) (reduced, bool) { return reduce(object) }
+	w.run(ctx)
+}
+
+// reduced hides a sink's type from the watcher, which would otherwise be compiled anew for each: a megabyte in all.
+type reduced any
+
+// typedSink gives the values their type back.
+type typedSink[T any] struct{ Sink[T] }
+
+func (s typedSink[T]) Apply(u Update[reduced]) {
+	s.Sink.Apply(Update[T]{Changes: typed[T](u.Changes), Batch: u.Batch, Reread: typed[T](u.Reread), RereadAt: u.RereadAt, Freshness: u.Freshness})
+}
+
+func typed[T any](changes []Change[reduced]) []Change[T] {
+	all := make([]Change[T], len(changes))
+	for i, change := range changes {
+		value, _ := change.Value.(T) // one that is gone may have none
+		all[i] = Change[T]{Key: change.Key, Value: value, Gone: change.Gone}
+	}
+	return all
+}
+
+func (w *watcher[O]) run(ctx context.Context) {
 	for {
-		recovery := c.recovery()
+		recovery := w.client.recovery()
 		err := w.attempt(ctx)
 		if ctx.Err() != nil {
 			return
@@ -83,11 +107,11 @@ const maxBrokenStreams = 3
 var ErrPolling = errors.New("watches fail at once, so the objects are listed again and again; check any proxy before the API server")
 
 // watcher is the state of one watch that outlives its streams.
-type watcher[O Object, T any] struct {
+type watcher[O Object] struct {
 	client *Client
 	query  Query
-	reduce func(O) (T, bool)
-	sink   Sink[T]
+	reduce func(O) (reduced, bool)
+	sink   Sink[reduced]
 
 	policy    CheckPolicy
 	freshness Freshness
@@ -111,7 +135,7 @@ type watcher[O Object, T any] struct {
 }
 
 // attempt lists if it must, and then follows one stream. It returns why that ended.
-func (w *watcher[O, T]) attempt(ctx context.Context) error {
+func (w *watcher[O]) attempt(ctx context.Context) error {
 	w.policy = w.sink.CheckPolicy()
 	listed := w.mustList
 	if listed {
@@ -136,13 +160,13 @@ func (w *watcher[O, T]) attempt(ctx context.Context) error {
 	return err
 }
 
-func (w *watcher[O, T]) change(object O) Change[T] {
+func (w *watcher[O]) change(object O) Change[reduced] {
 	value, ok := w.reduce(object)
-	return Change[T]{Key: keyOf(object), Value: value, Gone: !ok}
+	return Change[reduced]{Key: keyOf(object), Value: value, Gone: !ok}
 }
 
 // succeeded records a good read that began at started, in which one request took about latency.
-func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Update[T]) {
+func (w *watcher[O]) succeeded(started time.Time, latency time.Duration, u Update[reduced]) {
 	w.client.connection.answered()
 	now := time.Now()
 	slow := latency > slowRead
@@ -165,7 +189,7 @@ func (w *watcher[O, T]) succeeded(started time.Time, latency time.Duration, u Up
 	w.sink.Apply(u)
 }
 
-func (w *watcher[O, T]) failed(ctx context.Context, err error) {
+func (w *watcher[O]) failed(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -183,10 +207,10 @@ func (w *watcher[O, T]) failed(ctx context.Context, err error) {
 	w.failing = w.failing || !diverged // the server did answer
 	w.warn(err)
 	w.freshness = w.freshness.Failed(time.Now(), err)
-	w.sink.Apply(Update[T]{Freshness: w.freshness})
+	w.sink.Apply(Update[reduced]{Freshness: w.freshness})
 }
 
-func (w *watcher[O, T]) warn(err error) {
+func (w *watcher[O]) warn(err error) {
 	topic := ""
 	if IsRefusal(err) {
 		topic = w.query.Resource.Name
@@ -197,7 +221,7 @@ func (w *watcher[O, T]) warn(err error) {
 	}
 }
 
-func (w *watcher[O, T]) interval() time.Duration {
+func (w *watcher[O]) interval() time.Duration {
 	if w.policy.Fast {
 		return fastInterval
 	}
@@ -205,7 +229,7 @@ func (w *watcher[O, T]) interval() time.Duration {
 }
 
 // timeout is for one request. It is short, to find a dead connection early, unless the server is known to be slow.
-func (w *watcher[O, T]) timeout() time.Duration {
+func (w *watcher[O]) timeout() time.Duration {
 	switch {
 	case !w.policy.Fast:
 		return slowTimeout
