@@ -6,7 +6,7 @@ CONTROL_PLANE := $(addprefix $(TOOLS)/,etcd kube-apiserver kube-scheduler kube-c
 
 bench: $(CONTROL_PLANE) $(KUBE_STATE_METRICS) ## Measure at 5,000 nodes, beside kube-state-metrics (15 min; needs a quiet machine)
 	go test -run '^$$' -bench Scrape -benchtime=3s ./internal/relay
-	$(ONCE) -bench 'Cluster|Operators|RelayMemory' ./internal/test/bench
+	$(ONCE) -bench 'Cluster|Requests|RelayMemory' ./internal/test/bench
 
 bench-limits: $(CONTROL_PLANE) ## Try each limit at ten times its size, under a memory cap
 	$(ONCE) -bench Limits ./internal/test/bench

@@ -4,7 +4,7 @@ import "testing"
 
 // BenchmarkCluster grows one cluster from 50 Nodes to 5,000, and measures on the way.
 func BenchmarkCluster(b *testing.B) {
-	c := startCluster(b)
+	c := startCluster(b, 3)
 	c.startOperators(b)
 	kubeconfig, nodes := c.lab.TokenKubeconfig(c.URL, c.readerToken()), 0
 	grow := func(to int) {

@@ -19,7 +19,7 @@ func (c *cluster) kubeletCost(b *testing.B, kubeconfig string, nodes int) cost {
 	e := c.lab.For(b).StartExporter(kubeconfig, "--discovery.kubelet", "--no-probe")
 	e.WaitSynced()
 	targets, err := e.Targets("?component=kubelet")
-	if want := nodes + 1; len(targets) != want {
+	if want := nodes + 3; len(targets) != want {
 		b.Fatalf("%d kubelets are listed, want %d: %v", len(targets), want, err)
 	}
 	return costOf(b, e, "/sd?component=kubelet")

@@ -44,6 +44,7 @@ func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footpri
 	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) < operators+2 {
 		b.Fatalf("want %d live locks, have:\n%s", operators+2, live)
 	}
+	provesAll(b, e)
 	goal(b, "memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.55)
 	goal(b, "CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 0.9)
 	return ours.footprint

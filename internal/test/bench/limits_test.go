@@ -33,7 +33,7 @@ var tenMiB = strings.Repeat("#", 10<<20) + "\n"
 
 // BenchmarkLimits gives each limit ten times what it allows.
 func BenchmarkLimits(b *testing.B) {
-	c := startCluster(b)
+	c := startCluster(b, 1)
 	b.Run("label value", c.longLabel)
 	b.Run("config file", c.largeConfig)
 	b.Run("relay table", c.largeRelayTable)
@@ -170,6 +170,8 @@ func (c *cluster) largeRelayTable(b *testing.B) {
 
 // largeProbeAnswer never ends its answer, so only a probe that stops reading can find the port.
 func (c *cluster) largeProbeAnswer(b *testing.B) {
+	c.For(b).Delete("/api/v1/namespaces/kube-system/pods/etcd-cp1") // its flags would name the port
+	defer c.addReadyPod(c.instances[0])
 	addr := c.lab.Host(1).Addr(2391)
 	listener, err := net.Listen("tcp", addr)
 	lab.Must(b, err)

@@ -12,8 +12,19 @@ import (
 	"github.com/control-plane-exporter/control-plane-exporter/internal/test/lab"
 )
 
-// retryPeriod is how often client-go renews a lock by default.
-const retryPeriod = 2 * time.Second
+// By default, client-go renews a lock and a kubelet its Node's Lease at these intervals.
+const retryPeriod, heartbeatInterval = 2 * time.Second, 10 * time.Second
+
+// startKubelets sends the heartbeats of the control plane's Nodes until the benchmark ends.
+func (c *cluster) startKubelets(b *testing.B, hosts []lab.Host) {
+	c.fill(b, 0, len(hosts), func(i int) (string, string) { return nodeLease(hosts[i].Name) })
+	next, ticks := 0, time.Tick(heartbeatInterval/time.Duration(len(hosts)))
+	repeat(b, 1, func(ctx context.Context) error {
+		<-ticks
+		next = (next + 1) % len(hosts)
+		return c.renew(ctx, "kube-node-lease", hosts[next].Name)
+	})
+}
 
 // startOperators adds the operators, and keeps their locks live until the benchmark ends.
 func (c *cluster) startOperators(b *testing.B) {

@@ -31,10 +31,12 @@ func node(i int) (collection, body string) {
 			"nodeInfo": {"kubeletVersion": "v1.34.3"}}}`, i)
 }
 
-func heartbeat(i int) (collection, body string) {
+func heartbeat(i int) (collection, body string) { return nodeLease(fmt.Sprint("node-", i)) }
+
+func nodeLease(name string) (collection, body string) {
 	return leases("kube-node-lease"), fmt.Sprintf(`{
-		"metadata": {"name": "node-%[1]d", "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": "node-%[1]d", "uid": "%[1]d"}]},
-		"spec": {"holderIdentity": "node-%[1]d", "leaseDurationSeconds": 40, "renewTime": %[2]q}}`, i, stamp(time.Now()))
+		"metadata": {"name": %[1]q, "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": %[1]q, "uid": %[1]q}]},
+		"spec": {"holderIdentity": %[1]q, "leaseDurationSeconds": 40, "renewTime": %[2]q}}`, name, stamp(time.Now()))
 }
 
 // daemonPod is one of the two that each Node runs.

@@ -38,7 +38,7 @@ func (r relay) servesEtcd() error { return r.admitted.Answers(r.url + "/metrics/
 // BenchmarkRelayMemory passes a small body through the real binary, and then a large one.
 func BenchmarkRelayMemory(b *testing.B) {
 	megabyte := strings.Repeat("up 1\n", 200_000)
-	r := startCluster(b).cappedRelay(b, func(w http.ResponseWriter, _ *http.Request) {
+	r := startCluster(b, 1).cappedRelay(b, func(w http.ResponseWriter, _ *http.Request) {
 		for range 50 {
 			_, _ = io.WriteString(w, megabyte)
 		}
