@@ -36,7 +36,8 @@ func (b Batch) Arrival(now, written time.Time) time.Time {
 
 // batcher leaves one stream unread for a while whenever it is busy. To wake up for an event costs far more than to handle it.
 type batcher struct {
-	quiet *rate.Limiter
+	quiet          *rate.Limiter
+	fruitlessDials int // how many streams in a row have failed before this one
 
 	mu        sync.Mutex // guards the rest
 	busyUntil time.Time
@@ -44,7 +45,9 @@ type batcher struct {
 	last      Batch
 }
 
-func newBatcher() *batcher { return &batcher{quiet: rate.NewLimiter(quietRate, quietBurst)} }
+func newBatcher(fruitlessDials int) *batcher {
+	return &batcher{quiet: rate.NewLimiter(quietRate, quietBurst), fruitlessDials: fruitlessDials}
+}
 
 // noteEvent returns the last batch, which the event may have come in.
 func (b *batcher) noteEvent() Batch {

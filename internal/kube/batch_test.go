@@ -1,7 +1,10 @@
 package kube
 
 import (
+	"context"
+	"net"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 )
@@ -45,4 +48,36 @@ func TestBatchedStreamDoesNotVouchForTheSharedConnection(t *testing.T) {
 			t.Error("the connections were kept, though no check was answered")
 		}
 	})
+}
+
+func TestHungBatchedStreamSparesTheOthers(t *testing.T) {
+	onFakeClock(t, 1, func(t *testing.T, a *fakeAPI) {
+		s := a.watch(CheckPolicy{Fast: true, Batched: true})
+		a.watch(CheckPolicy{Interval: time.Hour})
+		a.settle()
+		a.locked(func() { a.hung = true })
+		a.put("quiet-0", "new")
+		time.Sleep(fastInterval + catchUp + time.Second)
+		s.want(t, "quiet-0=new")
+		s.wantNeverStale(t)
+		if streams := a.count()["watch"]; streams != 1 {
+			t.Errorf("%d streams were opened anew, want only the batched one", streams)
+		}
+	})
+}
+
+func TestBatchedStreamTriesTheReadyServersFirst(t *testing.T) {
+	const configured = "192.0.2.1:443"
+	var dialled []string
+	c := &connection{verified: configured, detours: detours{ready: []string{"192.0.2.11:6443", "192.0.2.12:6443"}}}
+	c.dialTCP = func(_ context.Context, _, address string) (net.Conn, error) {
+		dialled = append(dialled, address)
+		return nil, net.ErrClosed
+	}
+	for failures := range 3 {
+		_, _ = c.dialBatched(withBatcher(t.Context(), newBatcher(failures)), "tcp", configured)
+	}
+	if want := append(slices.Clone(c.ready), configured); !slices.Equal(dialled, want) || c.peer != "" {
+		t.Errorf("it dialled %q, want %q; the shared connection is said to lead to %q", dialled, want, c.peer)
+	}
 }

@@ -17,27 +17,34 @@ type detours struct {
 	lastDetour     time.Time
 }
 
-// dial tries each ready server in turn, and then the configured address, in case their certificates lack its name.
+// detour tries each ready server in turn, and then the configured address, in case their certificates lack its name. For that it returns "".
+func (c *connection) detour(address string, fruitlessDials int) string {
+	if turn := fruitlessDials % (len(c.ready) + 1); address == c.verified && turn < len(c.ready) {
+		return c.ready[turn]
+	}
+	return ""
+}
+
 func (c *connection) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	c.mu.Lock()
-	c.peer = ""
-	if turn := c.fruitlessDials % (len(c.ready) + 1); address == c.verified && turn < len(c.ready) {
-		c.peer = c.ready[turn]
-		address = c.peer
-	}
+	c.peer = c.detour(address, c.fruitlessDials)
 	c.fruitlessDials++
+	address = cmp.Or(c.peer, address)
 	c.mu.Unlock()
 	return c.dialTCP(ctx, network, address)
 }
 
-// dialBatched follows the shared connection on its detour.
+// dialBatched makes the connection of one batched stream.
 func (c *connection) dialBatched(ctx context.Context, network, address string) (net.Conn, error) {
+	b, ok := ctx.Value(batcherKey{}).(*batcher)
+	if !ok {
+		return c.dialTCP(ctx, network, address)
+	}
 	c.mu.Lock()
-	address = cmp.Or(c.peer, address)
+	address = cmp.Or(c.detour(address, b.fruitlessDials), address)
 	c.mu.Unlock()
 	conn, err := c.dialTCP(ctx, network, address)
-	tcp, isTCP := conn.(*net.TCPConn)
-	if b, ok := ctx.Value(batcherKey{}).(*batcher); ok && isTCP {
+	if tcp, ok := conn.(*net.TCPConn); ok {
 		return &batchedConn{TCPConn: tcp, batcher: b}, err
 	}
 	return conn, err

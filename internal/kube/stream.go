@@ -24,7 +24,7 @@ func (w *watcher[O]) follow(ctx context.Context) error {
 	opened := make(chan opening, 1)
 	w.batcher = nil
 	if w.policy.Batched {
-		w.batcher = newBatcher()
+		w.batcher = newBatcher(w.brokenStreams - 1) // that counts this one
 	}
 	go func(position uint64, b *batcher) { opened <- w.open(ctx, position, b) }(w.position, w.batcher)
 

@@ -195,7 +195,8 @@ func (w *watcher[O]) failed(ctx context.Context, err error) {
 	}
 	diverged := errors.Is(err, errDiverged)
 	// A server that has answered others meanwhile is only slow, and a new connection would lose their work.
-	if diverged || timedOut(err) && w.client.connection.silentFor(w.timeout()) {
+	// A batched stream that has diverged takes its own connection with it.
+	if diverged && w.batcher == nil || timedOut(err) && w.client.connection.silentFor(w.timeout()) {
 		w.client.connection.reconnect()
 	}
 	if isOutage(err) {
