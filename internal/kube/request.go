@@ -75,10 +75,14 @@ func (c *Client) request(q Query, metadataKind string) *rest.Request {
 		r = c.batched.Get().SetHeader("Connection", "close")
 	}
 	r.MaxRetries(0).AbsPath(prefix).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(q.Resource.Name)
-	if q.metadataOnly {
-		r.SetHeader("Accept", runtime.ContentTypeProtobuf+";as="+metadataKind+";g=meta.k8s.io;v=v1,"+accept)
+	formats := accept
+	if WorkloadKinds[q.Resource] != "" {
+		formats = runtime.ContentTypeJSON
 	}
-	return r
+	if q.metadataOnly {
+		formats = runtime.ContentTypeProtobuf + ";as=" + metadataKind + ";g=meta.k8s.io;v=v1," + formats
+	}
+	return r.SetHeader("Accept", formats)
 }
 
 // collection is the request for a list or watch. A name goes into the

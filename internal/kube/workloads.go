@@ -2,12 +2,12 @@ package kube
 
 import (
 	"context"
+	"encoding/json"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // The resources that run pods.
@@ -19,13 +19,54 @@ var (
 	Jobs         = Resource{"batch", "jobs"}
 )
 
+// WorkloadKinds has the kind of each of those resources.
+var WorkloadKinds = map[Resource]string{
+	Deployments: "Deployment", ReplicaSets: "ReplicaSet", StatefulSets: "StatefulSet", DaemonSets: "DaemonSet", Jobs: "Job",
+}
+
+// Workload is the few fields that are read of any of them, as JSON. Their own types would take a megabyte of memory.
+type Workload struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Selector    *metav1.LabelSelector `json:"selector"`
+		Replicas    *int32                `json:"replicas"`
+		Parallelism *int32                `json:"parallelism"` // of a Job
+	} `json:"spec"`
+	Status struct {
+		ReadyReplicas          int32 `json:"readyReplicas"`
+		DesiredNumberScheduled int32 `json:"desiredNumberScheduled"` // of a DaemonSet
+		NumberReady            int32 `json:"numberReady"`            // of a DaemonSet
+		Ready                  int32 `json:"ready"`                  // of a Job
+	} `json:"status"`
+}
+
+// DeepCopyObject implements runtime.Object.
+func (w *Workload) DeepCopyObject() runtime.Object { return copyByJSON(w) }
+
+type workloadList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata"`
+	Items           []Workload `json:"items"`
+}
+
+func (l *workloadList) DeepCopyObject() runtime.Object { return copyByJSON(l) }
+
+// copyByJSON cannot fail for what was read from JSON.
+func copyByJSON[T any](original *T) *T {
+	var copied T
+	encoded, _ := json.Marshal(original)
+	_ = json.Unmarshal(encoded, &copied)
+	return &copied
+}
+
 func addWorkloads(scheme *runtime.Scheme) {
-	scheme.AddKnownTypes(appsv1.SchemeGroupVersion,
-		&appsv1.Deployment{}, &appsv1.DeploymentList{}, &appsv1.ReplicaSet{}, &appsv1.ReplicaSetList{},
-		&appsv1.StatefulSet{}, &appsv1.StatefulSetList{}, &appsv1.DaemonSet{}, &appsv1.DaemonSetList{})
-	scheme.AddKnownTypes(batchv1.SchemeGroupVersion, &batchv1.Job{}, &batchv1.JobList{})
-	metav1.AddToGroupVersion(scheme, appsv1.SchemeGroupVersion)
-	metav1.AddToGroupVersion(scheme, batchv1.SchemeGroupVersion)
+	for resource, kind := range WorkloadKinds {
+		version := schema.GroupVersion{Group: resource.Group, Version: "v1"}
+		scheme.AddKnownTypeWithName(version.WithKind(kind), &Workload{})
+		scheme.AddKnownTypeWithName(version.WithKind(kind+"List"), &workloadList{})
+		metav1.AddToGroupVersion(scheme, version)
+	}
 }
 
 // Named returns the objects of one name, in every namespace. It reads the API server's cache,

@@ -84,7 +84,7 @@ func workloadOf(ctx context.Context, client *kube.Client, pod Pod) (*Workload, e
 	case err != nil:
 		return nil, err
 	case object != nil:
-		workload, _ := reduceWorkload(object)
+		workload, _ := reduceWorkload(pod.owner.resource, object)
 		return &workload, nil
 	case pod.replicaSet != "":
 		return goneDeployment(pod.owner.name), nil
@@ -107,7 +107,7 @@ func workloadByName(ctx context.Context, client *kube.Client, pod kube.Key) (wor
 	for _, owner := range ownersByName(pod.Name) {
 		objects, err := nearest(ctx, client, owner.resource, kube.Key{Namespace: pod.Namespace, Name: owner.name})
 		if err != nil || len(objects) > 0 {
-			return onlyOne(objects), len(objects) > 1, err
+			return onlyOne(owner.resource, objects), len(objects) > 1, err
 		}
 	}
 	if ofDeployment {
@@ -130,21 +130,21 @@ func deploymentByPrefix(ctx context.Context, client *kube.Client, namespace, pre
 	// Other namespaces are searched only by name, which needs the whole of it.
 	name := withoutLastPart(prefix)
 	if err != nil || len(objects) > 0 || !isName(name) || !couldMake(name, prefix) {
-		return onlyOne(objects), len(objects) > 1, err
+		return onlyOne(kube.Deployments, objects), len(objects) > 1, err
 	}
 	objects, err = kube.Named(ctx, client, kube.Deployments, name)
 	const surelyHash = 4 // letters with no vowel among them
 	if err == nil && len(objects) == 0 && len(prefix)-len(name) > surelyHash {
 		return goneDeployment(name), false, nil
 	}
-	return onlyOne(objects), len(objects) > 1, err
+	return onlyOne(kube.Deployments, objects), len(objects) > 1, err
 }
 
-func onlyOne(objects []kube.Object) *Workload {
+func onlyOne(resource kube.Resource, objects []kube.Object) *Workload {
 	if len(objects) != 1 {
 		return nil
 	}
-	workload, _ := reduceWorkload(objects[0])
+	workload, _ := reduceWorkload(resource, objects[0])
 	return &workload
 }
 

@@ -185,7 +185,8 @@ func (r *Reader) match(ctx context.Context, holder Holder, l *lookup, leaderless
 	if w != nil && w.Namespace != "" && leaderless {
 		query := kube.Query{Resource: w.resource, Namespace: w.Namespace, Name: w.Name}
 		cache := r.workloads.Use(ctx, query, func(ctx context.Context) *kube.Cache[Workload] {
-			return kube.WatchInto(ctx, r.client, query, reduceWorkload, checkInterval, r.news)
+			reduce := func(object kube.Object) (Workload, bool) { return reduceWorkload(query.Resource, object) }
+			return kube.WatchInto(ctx, r.client, query, reduce, checkInterval, r.news)
 		})
 		present, freshness := cache.Read()
 		if len(present) > 0 {

@@ -1,8 +1,6 @@
 package workloads
 
 import (
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -32,24 +30,21 @@ func (w Workload) String() string {
 // IsJob reports whether its pods are meant to finish.
 func (w Workload) IsJob() bool { return w.Kind == "Job" }
 
-func reduceWorkload(object kube.Object) (Workload, bool) {
-	w := Workload{Key: kube.Key{Namespace: object.GetNamespace(), Name: object.GetName()}, Gone: object.GetDeletionTimestamp() != nil}
-	var selector *metav1.LabelSelector
-	var replicas, ready int32
-	switch o := object.(type) {
-	case *appsv1.Deployment:
-		w.Kind, w.resource, selector, replicas, ready = "Deployment", kube.Deployments, o.Spec.Selector, ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas
-	case *appsv1.StatefulSet:
-		w.Kind, w.resource, selector, replicas, ready = "StatefulSet", kube.StatefulSets, o.Spec.Selector, ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas
-	case *appsv1.DaemonSet:
-		w.Kind, w.resource, selector, replicas, ready = "DaemonSet", kube.DaemonSets, o.Spec.Selector, o.Status.DesiredNumberScheduled, o.Status.NumberReady
-	case *batchv1.Job:
-		w.Kind, w.resource, selector, replicas, ready = "Job", kube.Jobs, o.Spec.Selector, ptr.Deref(o.Spec.Parallelism, 1), ptr.Deref(o.Status.Ready, 0)
-	default:
-		return w, false
+func reduceWorkload(resource kube.Resource, object kube.Object) (Workload, bool) {
+	o, ok := object.(*kube.Workload)
+	if !ok {
+		return Workload{}, false
+	}
+	w := Workload{Kind: kube.WorkloadKinds[resource], Key: kube.Key{Namespace: o.Namespace, Name: o.Name}, Gone: o.DeletionTimestamp != nil, resource: resource}
+	replicas, ready := ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas
+	switch resource {
+	case kube.DaemonSets:
+		replicas, ready = o.Status.DesiredNumberScheduled, o.Status.NumberReady
+	case kube.Jobs:
+		replicas, ready = ptr.Deref(o.Spec.Parallelism, 1), o.Status.Ready
 	}
 	w.Replicas, w.Ready = int(replicas), int(ready)
-	if parsed, err := metav1.LabelSelectorAsSelector(selector); err == nil {
+	if parsed, err := metav1.LabelSelectorAsSelector(o.Spec.Selector); err == nil {
 		w.selector = parsed.String()
 	}
 	return w, true
