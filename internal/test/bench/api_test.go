@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -27,7 +25,7 @@ type cluster struct {
 
 // startCluster starts a control plane as kubeadm lays it out: each member is a Node that runs all four components.
 func startCluster(b *testing.B, members int) *cluster {
-	b.Setenv("LAB_PATH", filepath.Dir(ownCopy(b, lab.Binary(b)))+":"+os.Getenv("LAB_PATH")) // the lab starts this copy
+	useOwnCopy(b)
 	c := &cluster{lab: lab.New(b)}
 	// These time-outs outlast any load that the benchmarks make.
 	patient := []string{"--leader-elect-lease-duration=60s", "--leader-elect-renew-deadline=55s", "--leader-elect-retry-period=2s"}

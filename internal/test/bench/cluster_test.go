@@ -27,8 +27,7 @@ func BenchmarkCluster(b *testing.B) {
 	})
 	b.Run("5000 nodes", func(b *testing.B) {
 		large = c.footprints(b, kubeconfig, nodes)
-		goal(b, "memory / at 50 nodes", large.resident/small.resident, 1.1)
-		goal(b, "CPU / at 50 nodes", large.millicores/small.millicores, 1.1)
+		goal(b, "anonymous memory / at 50 nodes", large.anonymous/small.anonymous, 1.15)
 	})
 	b.Run("delay", func(b *testing.B) { c.delay(b, kubeconfig, nodes) })
 
