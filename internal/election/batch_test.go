@@ -63,9 +63,9 @@ func TestBatchesKeepAWritersRhythm(t *testing.T) {
 	w := newWorld(config.Elections{})
 	w.pass(time.Second)
 	began, last := w.now, w.now
-	for _, wait := range []time.Duration{490, 10, 490, 250, 490} {
+	for _, wait := range []int{490, 10, 490, 250, 490} {
 		last = w.now
-		w.writeInBatch("a", 0, 0, wait*time.Millisecond)
+		w.writeInBatch("a", 0, 0, time.Duration(wait)*time.Millisecond)
 		w.now = last.Add(2 * time.Second)
 		w.check(false)
 	}

@@ -11,7 +11,7 @@ import (
 
 func TestOwnTimeCountsOnlyWithinItsBatch(t *testing.T) {
 	now := time.Now()
-	ago := func(milliseconds time.Duration) time.Time { return now.Add(-milliseconds * time.Millisecond) }
+	ago := func(milliseconds int) time.Time { return now.Add(-time.Duration(milliseconds) * time.Millisecond) }
 	last := Batch{ago(510), ago(10)}
 	for name, test := range map[string]struct {
 		batch         Batch

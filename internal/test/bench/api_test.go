@@ -51,7 +51,7 @@ func (c *cluster) addReadyPod(instance *lab.Component) {
 }
 
 // provesAll fails unless an exporter is doing all its work. A Node may stop only once its peers have passed their checks and sent heartbeats.
-func provesAll(b *testing.B, e *lab.Exporter) {
+func provesAll(e *lab.Exporter) {
 	want := []string{"control_plane_healthy 1"}
 	for _, node := range []string{"cp1", "cp2", "cp3"} {
 		want = append(want, fmt.Sprintf(`control_plane_can_stop{target_node=%q} 1`, node))

@@ -45,7 +45,7 @@ func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footpri
 	if live := e.Metrics().Select(`control_plane_has_leader`); count(live, 1) < operators+2 {
 		b.Fatalf("want %d live locks, have:\n%s", operators+2, live)
 	}
-	provesAll(b, e)
+	provesAll(e)
 	// These are the documented figures, with room for noise.
 	goal(b, "memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.78)
 	goal(b, "anonymous memory / tuned kube-state-metrics", ours.anonymous/tuned.anonymous, 1.3)

@@ -62,7 +62,7 @@ func BenchmarkRequests(b *testing.B) {
 	for instance, p := range instances {
 		asked[instance.Name] += float64(p.requests.Load()) / exporters / requestWindow.Seconds()
 	}
-	provesAll(b, first)
+	provesAll(first)
 	if expired := count(first.Metrics().Select("control_plane_has_leader"), 0); expired != 500 || atRest == 0 {
 		b.Fatalf("%d locks have expired, want 500; the proxy saw %.0f requests", expired, atRest)
 	}
