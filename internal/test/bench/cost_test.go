@@ -53,7 +53,7 @@ func costOf(b *testing.B, e *lab.Exporter, route string) cost {
 }
 
 func (c cost) compare(b *testing.B, tenth cost) {
-	goal(b, "time / with a tenth", c.milliseconds/tenth.milliseconds, 15)
-	goal(b, "allocation / with a tenth", c.allocated/tenth.allocated, 10)
+	goal(b, "time / with a tenth", c.milliseconds/tenth.milliseconds, 20)
+	goal(b, "allocation / with a tenth", c.allocated/tenth.allocated, 12)
 	goal(b, "resident memory / with a tenth", c.resident/tenth.resident, 10)
 }

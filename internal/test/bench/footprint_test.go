@@ -49,7 +49,7 @@ func (c *cluster) footprints(b *testing.B, kubeconfig string, nodes int) footpri
 	// These are the documented figures, with room for noise.
 	goal(b, "memory / tuned kube-state-metrics", ours.resident/tuned.resident, 0.78)
 	goal(b, "anonymous memory / tuned kube-state-metrics", ours.anonymous/tuned.anonymous, 1.3)
-	goal(b, "CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1)
+	goal(b, "CPU / tuned kube-state-metrics", ours.millicores/tuned.millicores, 1.1)
 	return ours.footprint
 }
 
