@@ -4,7 +4,7 @@ CONTROL_PLANE := $(addprefix $(TOOLS)/,etcd kube-apiserver kube-scheduler kube-c
 
 .PHONY: bench bench-limits soak
 
-bench: $(CONTROL_PLANE) $(KUBE_STATE_METRICS) ## Measure at 5,000 nodes, beside kube-state-metrics (17 min; needs a quiet machine)
+bench: $(CONTROL_PLANE) $(KUBE_STATE_METRICS) ## Measure at 5,000 nodes, beside kube-state-metrics (15 min; needs a quiet machine)
 	go test -run '^$$' -bench Scrape -benchtime=3s ./internal/relay
 	$(ONCE) -bench 'Cluster|Requests|RelayMemory' ./internal/test/bench
 
