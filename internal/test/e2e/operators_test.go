@@ -116,6 +116,8 @@ func TestOperators(t *testing.T) {
 	l := lab.New(t)
 	api := l.StartAPI()
 	api.StartControllerManager(l.Host(1), "--controllers=deployment,replicaset,garbagecollector", "--leader-elect=false")
+	// Every cluster has such a writer. Without one, two subtests that end their operators together are all the writers stopping, which is an outage.
+	api.Hold(lab.Lease{Namespace: "kube-system", Name: "kube-scheduler", Identity: "cp1", Duration: 15 * time.Second})
 
 	t.Run("uninstalled", func(t *testing.T) {
 		o := startOperator(t, l, api, false, "")
