@@ -72,7 +72,13 @@ func TestHistoryThroughTheServiceProxy(t *testing.T) {
 
 	api.Kill()
 	b.waitText("#stale", "The exporter is not answering.")
-	exporter.WaitMetrics(`control_plane_exporter_source_up{source_name="leases"} 0`)
+	lab.Wait(t, "the outage to be long enough for the history", func() error {
+		history, err := lab.Client{}.Get(exporter.URL + "/api/v1/history")
+		if err == nil && !strings.Contains(string(history), `"blind"`) {
+			return fmt.Errorf("it has only %s", history)
+		}
+		return err
+	})
 	api.Restart()
 	b.waitText("#handovers", "The API could not be read for")
 	b.must(`[...document.querySelectorAll(".lanes .unknown title")].some(e => e.textContent.startsWith("The API could not be read"))`, "true")
